@@ -1,0 +1,111 @@
+"""How Python becomes machine code: the one place that sets numba's options and its cache."""
+
+import hashlib
+import inspect
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import overload_method
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Class = TypeVar("Class", bound=type)
+
+# Reference counting would cost the loop over half its speed. Without it, compiled code cannot allocate.
+_NO_ALLOCATION = {"error_model": "numpy", "_nrt": False}
+_PACKAGE = Path(__file__).parent
+_LAYERS = ("world", "exact", "parts", "agents", "run")
+_method_names: set[str] = set()
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls and that may allocate arrays."""
+    return _cached(function, "", error_model="numpy")
+
+
+def loop(function: Function, variant: str = "") -> Function:
+    """Compile a function that Python calls and that allocates nothing.
+
+    Each variant has its own cache folder, because two processes that add signatures to one numba index can mix them up.
+    """
+    return _cached(function, variant, **_NO_ALLOCATION)
+
+
+def inline(function: Function) -> Function:
+    """Compile a small function, which allocates nothing, into its compiled callers."""
+    return cast(Function, numba.njit(forceinline=True, **_NO_ALLOCATION)(function))
+
+
+def compiled(cls: Class) -> Class:
+    """Let compiled code call the methods of a NamedTuple class, which numba can cache where it cannot cache a jitclass.
+
+    A method's name is shared by all such classes: it has the same parameters in each, and is no class's field.
+    """
+    for name, method in vars(cls).items():
+        if inspect.isfunction(method) and not name.startswith("_") and name not in _method_names:
+            _method_names.add(name)
+            _dispatch_by_class(name, inspect.signature(method))
+    return cls
+
+
+def record(**fields: type) -> Any:
+    """Named numbers, all 0, that compiled code can change in place."""
+    return records(1, **fields)[0]
+
+
+def records(count: int, **fields: type) -> Any:
+    return np.zeros(count, _record_type(*fields.items()))
+
+
+@cache
+def cache_folder(layer: str = _LAYERS[-1]) -> Path:
+    """Named after every source that the layer can import, since numba misses a change to a callee in another file."""
+    sources = [Path(__file__)]
+    for name in _LAYERS[: _LAYERS.index(layer) + 1]:
+        sources += sorted((_PACKAGE / name).rglob("*.py"))
+    digest = hashlib.sha256(f"{_PACKAGE} {numba.__version__} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode())
+    for source in sources:
+        digest.update(source.read_bytes())
+    return _cache_root() / f"{layer}-{digest.hexdigest()[:16]}"
+
+
+@cache
+def _cache_root() -> Path:
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("gridsight"))
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=root).close()
+    except OSError:
+        # Set in the environment so that the process which compiles ahead shares it.
+        root = Path(os.environ.setdefault("GRIDSIGHT_SCRATCH", tempfile.mkdtemp(prefix="gridsight-")))
+    return root
+
+
+@cache
+def _record_type(*fields: tuple[str, type]) -> np.dtype[Any]:
+    return np.dtype((np.record, np.dtype(list(fields), align=True)))
+
+
+def _cached(function: Function, variant: str, **options: Any) -> Function:
+    config: Any = numba.config
+    users_folder = config.CACHE_DIR
+    config.CACHE_DIR = str(cache_folder(function.__module__.split(".")[1]) / variant)
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
+    finally:
+        config.CACHE_DIR = users_folder
+
+
+def _dispatch_by_class(name: str, signature: inspect.Signature) -> None:
+    def find(self: Any, *args: Any) -> Any:
+        return getattr(self.instance_class, name, None)
+
+    find.__signature__ = signature  # type: ignore[attr-defined]
+    options = {**_NO_ALLOCATION, "forceinline": True}
+    overload_method(numba.types.BaseNamedTuple, name, jit_options=options, strict=False)(find)

@@ -1,0 +1,1 @@
+"""The grid: its format, its sparse MDP and its presets."""
