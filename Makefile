@@ -1,0 +1,5 @@
+PYTHON ?= python3
+
+.PHONY: vendor
+vendor:
+	$(PYTHON) hatch_build.py
