@@ -1,0 +1,82 @@
+"""The textbook's backups, which the planning agents share."""
+
+import numpy as np
+
+from gridsight.arrays import Floats
+from gridsight.exact.solution import Solution, solution_of, ties
+from gridsight.jit import inline, kernel
+from gridsight.world.mdp import END, Kind, Mdp
+
+__all__ = ["after_sweeps", "backup", "sweep", "ties", "value_of_restart"]
+
+_RESTART = Kind.RESTART.value
+_TELEPORT = Kind.TELEPORT.value
+
+
+@inline
+def backup(mdp: Mdp, values: Floats, restart_value: float, s: int, a: int) -> float:
+    """Q(s, a) = Σ T(s, a, s′) [R(s, a, s′) + γ V(s′)], where `values` holds 0 at terminals."""
+    total = 0.0
+    pair = s * mdp.actions + a
+    for outcome in range(mdp.first[pair], mdp.first[pair + 1]):
+        landing = mdp.landing[outcome]
+        after = 0.0 if landing == END else restart_value if mdp.kind[landing] == _RESTART else values[landing]
+        total += mdp.chance[outcome] * (mdp.reward[outcome] + mdp.gamma * after)
+    return total
+
+
+@inline
+def value_of_restart(mdp: Mdp, values: Floats) -> float:
+    """The mean value of the starts."""
+    total = 0.0
+    for s in range(len(values)):
+        if mdp.start[s] > 0:
+            total += mdp.start[s] * values[s]
+    return total
+
+
+@inline
+def sweep(mdp: Mdp, values: Floats, q: Floats, policy: Floats, use_policy: bool, in_place: bool) -> float:
+    """Back up every state once, to its best Q or to the mean under `policy`, and return the largest change."""
+    restart_value = value_of_restart(mdp, values)
+    change = 0.0
+    for s in range(len(values)):
+        if mdp.kind[s] <= _TELEPORT:
+            for a in range(mdp.actions):
+                q[s, a] = backup(mdp, values, restart_value, s, a)
+            if in_place:
+                step = _adopt(values, q, policy, use_policy, s)
+                restart_value += mdp.start[s] * step
+                change = max(change, abs(step))
+    if not in_place:
+        for s in range(len(values)):
+            if mdp.kind[s] <= _TELEPORT:
+                change = max(change, abs(_adopt(values, q, policy, use_policy, s)))
+    return change
+
+
+@inline
+def _adopt(values: Floats, q: Floats, policy: Floats, use_policy: bool, s: int) -> float:
+    """Set V(s) from Q(s, ·), and return how far it moved."""
+    value = 0.0 if use_policy else -np.inf
+    for a in range(q.shape[1]):
+        value = value + policy[s, a] * q[s, a] if use_policy else max(value, q[s, a])
+    step: float = value - values[s]
+    values[s] = value
+    return step
+
+
+def after_sweeps(mdp: Mdp, count: int, policy: Floats | None = None) -> Solution:
+    """The values after `count` synchronous sweeps from zero: of value iteration, or of evaluating `policy`."""
+    values = np.zeros(mdp.states)
+    q = np.zeros((mdp.states, mdp.actions))
+    chances = q if policy is None else np.ascontiguousarray(policy, np.float64)
+    _sweep_often(mdp, values, q, chances, policy is not None, count)
+    return solution_of(mdp, values, q)
+
+
+@kernel
+def _sweep_often(mdp: Mdp, values: Floats, q: Floats, policy: Floats, use_policy: bool, count: int) -> None:
+    for _ in range(count):
+        if sweep(mdp, values, q, policy, use_policy, False) == 0:
+            return
