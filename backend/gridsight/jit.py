@@ -83,7 +83,8 @@ def _cache_root() -> Path:
         tempfile.TemporaryFile(dir=root).close()
     except OSError:
         # Set in the environment so that the process which compiles ahead shares it.
-        root = Path(os.environ.setdefault("GRIDSIGHT_SCRATCH", tempfile.mkdtemp(prefix="gridsight-")))
+        root = Path(tempfile.mkdtemp(prefix="gridsight-"))
+        os.environ["NUMBA_CACHE_DIR"] = str(root)
     return root
 
 

@@ -1,0 +1,27 @@
+"""Bad input, described in words."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something that the user can put right. `path` names the setting at fault, where one is."""
+
+    def __init__(self, reason: str, path: str | None = None) -> None:
+        super().__init__(f"{path}: {reason}" if path else reason)
+        self.reason = reason
+        self.path = path
+
+
+def quoted(value: object) -> str:
+    """A user's value for a message, cut short."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    spelling = {option.lower(): option for option in known}
+    nearest = get_close_matches(str(name)[:100].lower(), spelling, n=1, cutoff=0)
+    return f"unknown {what} {quoted(name)}" + (
+        f"; the nearest known one is {spelling[nearest[0]]!r}" if nearest else ""
+    )
