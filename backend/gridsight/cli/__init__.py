@@ -1,0 +1,46 @@
+"""The `gridsight` command. A subcommand is a file here, and imports the engine only as it runs, so help is quick."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from gridsight.cli import run, serve, solve
+from gridsight.cli.terminal import complain
+from gridsight.version import __version__
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(serve.serve)
+app.command()(solve.solve)
+app.command()(run.run)
+
+
+@app.callback(invoke_without_command=True)
+def simulator(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version and stop.")] = False,
+) -> None:
+    """A reinforcement-learning gridworld simulator. With no command, it opens in your browser."""
+    if version:
+        print(f"gridsight {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        serve.open_in_browser()
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # On Windows, a pipe's default encoding has no arrows.
+    try:
+        app(prog_name="gridsight")
+    except ValueError as error:
+        complain("Error", str(error))
+        sys.exit(BAD_INPUT)

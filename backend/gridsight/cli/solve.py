@@ -1,0 +1,32 @@
+"""`gridsight solve`."""
+
+from typing import Annotated
+
+import typer
+
+import gridsight
+from gridsight.cli.options import AsJson, File
+from gridsight.cli.tables import number, print_grids
+from gridsight.cli.terminal import print_json, progress_bar, warn
+
+
+def solve(
+    file: File,
+    sweeps: Annotated[int | None, typer.Option(help="Stop after this many synchronous sweeps from zero.")] = None,
+    policy: Annotated[
+        str | None, typer.Option(metavar="uniform", help="Evaluate the random policy in place of the best one.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print a world's exact values and best actions."""
+    with progress_bar("Solving"):
+        result = gridsight.solve(file, sweeps=sweeps, policy=policy).to_dict()
+    if as_json:
+        print_json(result)
+        return
+    title = f"Values of the {policy or 'optimal'} policy"
+    if sweeps is not None:
+        title = f"{title if policy else 'Values'} after sweep {sweeps:,}"
+    print_grids(title, result["values"], result["policy"])
+    print(f"Value from the start: {number(result['start_value'])}")
+    warn(result["warnings"])

@@ -1,0 +1,34 @@
+"""Results go to standard output. Progress, warnings and errors go to standard error, so that a pipe stays clean."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+
+def print_json(result: Any) -> None:
+    print(json.dumps(result, allow_nan=False), flush=True)
+
+
+def warn(warnings: list[str]) -> None:
+    sys.stdout.flush()
+    for warning in warnings:
+        complain("Warning", warning)
+
+
+def complain(label: str, message: str) -> None:
+    """A message may quote a stranger's file, so characters that would drive the terminal are spelled out."""
+    shown = "".join(sign if sign.isprintable() or sign == "\n" else ascii(sign)[1:-1] for sign in message)
+    print(f"{label}: {shown}", file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """Show a bar on a terminal while the block runs. It pulses until the block reports the fraction done."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda fraction: bar.update(task, total=1, completed=fraction)

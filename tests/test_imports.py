@@ -1,0 +1,47 @@
+"""Each layer of the package imports only from those before it, and the engine knows nothing of the web."""
+
+import ast
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "backend" / "gridsight"
+BASICS = ["version", "arrays", "errors", "jit", "schema"]
+LAYERS = [*BASICS, "world", "exact", "parts", "agents", "run", "worksheet", "view", "server", "cli", "__main__"]
+WEB_LIBRARIES = {"fastapi", "starlette", "uvicorn", "websockets"}
+# The package's own __init__.py gathers the Python interface, which may use any layer before the web's.
+INTERFACE_RANK = LAYERS.index("server") - 0.5
+SOURCES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
+
+
+def rank(layer):
+    return INTERFACE_RANK if layer == "__init__" else LAYERS.index(layer)
+
+
+def imported_names(source):
+    """Every dotted name that a file imports, at its top or inside a function."""
+    package = ".".join(["gridsight", *source.parent.parts])
+    for node in ast.walk(ast.parse((PACKAGE / source).read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def layer_of(name):
+    layer = name.removeprefix("gridsight").removeprefix(".").split(".")[0]
+    return layer if layer in LAYERS else "__init__"
+
+
+@pytest.mark.parametrize("source", SOURCES, ids=Path.as_posix)
+def test_imports_point_to_earlier_layers(source):
+    own = source.with_suffix("").parts[0]
+    assert own in [*LAYERS, "__init__"], f"Give {own} its place in LAYERS"
+    for name in imported_names(source):
+        library = name.split(".")[0]
+        if library == "gridsight":
+            assert rank(layer_of(name)) <= rank(own), f"{source} imports {name}, which comes after it"
+        if library in WEB_LIBRARIES:
+            assert rank(own) >= rank("server"), f"{source} imports {name}, which belongs to the server"
