@@ -1,0 +1,43 @@
+"""Each kind of agent against limit.c, and on the largest world against its own speed on 8 × 8."""
+
+import numpy as np
+
+import gridsight
+from tests.benchmarks.rates import LAKE, learner, limit_rate, reported
+
+EXACT = {"kind": "exact"}
+# Name, agent, sensor, and the goal as a share of limit.c.
+CONFIGURATIONS = [
+    ("Q-learning", learner("q_learning"), EXACT, 0.6),
+    ("Sarsa", learner("sarsa"), EXACT, 0.25),
+    ("Expected Sarsa", learner("expected_sarsa"), EXACT, 0.25),
+    ("Q-learning with position noise", learner("q_learning"), {"kind": "position_noise", "sigma": 0.5}, 0.25),
+]
+LARGE_GOAL = 0.25
+SECONDS_EACH = 1
+
+
+def large_lake(side=256):
+    """It has no start cell, so episodes begin anywhere and the agent uses its whole table."""
+    tiles = np.random.default_rng(0).choice(list("FHG"), size=(side, side), p=[0.975, 0.02, 0.005])
+    return LAKE | {"map": ["".join(row) for row in tiles]}
+
+
+def steps_a_second(experiment):
+    def rate(steps):
+        return steps / gridsight.run(experiment, steps=steps).to_dict()["agents"][0]["seconds"]
+
+    steps = round(rate(200_000) * SECONDS_EACH)
+    return max(rate(steps), rate(steps))
+
+
+def measure():
+    limit, results = limit_rate(), []
+    for name, agent, sensor, goal in CONFIGURATIONS:
+        small, large = (
+            reported(f"{name}, {size}", steps_a_second({"world": world, "sensor": sensor, "agents": [agent]}))
+            for size, world in (("8 × 8", LAKE), ("256 × 256", large_lake()))
+        )
+        results.append((f"{name}, the loop alone ÷ limit.c", small / limit, goal))
+        results.append((f"{name}, 256 × 256 ÷ 8 × 8", large / small, LARGE_GOAL))
+    return results
