@@ -1,0 +1,143 @@
+/** The shapes of the messages that docs/protocol.md describes. */
+
+/**
+ * @typedef {[number, number]} Cell
+ * @typedef {number | string | null} Entry
+ * @typedef {{type: string} & Record<string, unknown>} Request
+ */
+
+/**
+ * @typedef {object} Tile
+ * @property {boolean} [wall]
+ * @property {number} [start]
+ * @property {number} [reward]
+ * @property {number} [leave_reward]
+ * @property {boolean} [terminal]
+ * @property {number} [exit]
+ * @property {boolean} [restart]
+ * @property {{to: Cell, reward?: number}} [teleport]
+ * @property {boolean} [mirror]
+ * @property {{direction: string, strength?: number}} [wind]
+ */
+
+/**
+ * @typedef {object} World
+ * @property {string[]} map
+ * @property {Record<string, Tile>} legend
+ * @property {string[]} actions
+ * @property {Record<string, number>} slip
+ * @property {Record<string, number>} gust
+ * @property {number} step_reward
+ * @property {number} bump_reward
+ * @property {number} gamma
+ * @property {number | null} max_steps
+ */
+
+/**
+ * @typedef {{path: string, label: string, help: string, folded?: boolean}} Setting
+ * @typedef {Setting & {kind: "number", value: number, min: number, max: number, whole?: boolean, log?: boolean}} NumberControl
+ * @typedef {Setting & {kind: "switch", value: boolean}} SwitchControl
+ * @typedef {{value: unknown, label: string, group: string | null, refused: string | null}} Option
+ * @typedef {Setting & {kind: "select", value: unknown, options: Option[]}} SelectControl
+ * @typedef {Setting & {kind: "button", value: unknown}} ButtonControl
+ * @typedef {{value: unknown, label: string}} Swatch
+ * @typedef {Setting & {kind: "paint", palette: Swatch[] | null, layer: string | null, choice: number | null}} PaintControl
+ * @typedef {NumberControl | SwitchControl | SelectControl | ButtonControl | PaintControl} Control
+ */
+
+/**
+ * @typedef {{name: string, title: string, source: string, rules: string}} Preset
+ * @typedef {{type: "hello", token: string, presets: Preset[], max_side: number}} Hello
+ * @typedef {{name: string, title: string, help: string, choices: string[]}} LayerOffer
+ * @typedef {{title: string, summary: string, acts: boolean, controls: Control[], layers: LayerOffer[]}} AgentSetup
+ * @typedef {{type: "status", phase: "compiling" | "replaying" | "ready", text: string, progress: number | null}} Status
+ * @typedef {{type: "notice", text: string}} Notice
+ * @typedef {{type: "error", id: number | null, message: string, path: string | null}} Refusal
+ * @typedef {{type: "results", id: number, results: unknown}} Results
+ * @typedef {Setup | Refusal | Results} Reply
+ * @typedef {Hello | Status | Notice | Reply} Message
+ */
+
+/**
+ * @typedef {object} Setup
+ * @property {"experiment"} type
+ * @property {number | null} id
+ * @property {number} revision
+ * @property {number} steps
+ * @property {{seed: number, edits: {step: number}[]}} experiment
+ * @property {{world: World, sensor: {kind: string}, agents: unknown[]}} present
+ * @property {string} link
+ * @property {string} present_link
+ * @property {string | null} preset
+ * @property {Control[]} sensor_controls
+ * @property {AgentSetup[]} agents
+ */
+
+/**
+ * @typedef {{title: string, note: string | null}} Titled
+ * @typedef {Titled & {kind: "table", columns: string[], rows: Entry[][], strong: number[]}} TablePanel
+ * @typedef {Titled & {kind: "bars", labels: string[] | null, values: Float32Array}} BarsPanel
+ * @typedef {Titled & {kind: "scatter", x: Float32Array, y: Float32Array, x_label: string, y_label: string, diagonal: boolean}} ScatterPanel
+ * @typedef {Titled & {kind: "matrix", rows: number, cols: number, values: Float32Array, labels: string[] | null}} MatrixPanel
+ * @typedef {TablePanel | BarsPanel | ScatterPanel | MatrixPanel | Titled & {kind: "text"}} Panel
+ * @typedef {{low: number, high: number, label: string}} Scale
+ */
+
+/**
+ * @typedef {object} Layer
+ * @property {string} name
+ * @property {Float32Array | null} [cells]
+ * @property {Float32Array | null} [actions]
+ * @property {Int32Array | null} [groups]
+ * @property {Uint8Array | null} [unvisited]
+ * @property {Uint16Array | null} [arrows]
+ * @property {Float32Array | null} [chances]
+ * @property {Uint8Array | null} [marks]
+ * @property {string | null} [marks_label]
+ * @property {Scale | null} [scale]
+ * @property {Panel[] | null} [panels]
+ */
+
+/**
+ * @typedef {{from: Cell, to: Cell}} Hop
+ * @typedef {Hop & {step: number, action: string, slipped: boolean, explored: boolean, last: boolean, updated: Cell | null}} Step
+ * @typedef {{point: Cell | null, cell: Cell | null, blocked: string[] | null, text: string}} Seen
+ * @typedef {{name: string, title: string, steps: Float64Array, episodes: Float64Array, values: Float64Array}} Curve
+ * @typedef {{action: string, outcomes: {to: Cell | null, chance: number, reward: number}[]}} Move
+ */
+
+/**
+ * @typedef {object} AgentFrame
+ * @property {number | null} episodes
+ * @property {string | null} halted
+ * @property {string | null} converged
+ * @property {Cell | null} cell
+ * @property {Seen | null} seen
+ * @property {Float32Array | null} belief
+ * @property {string | null} badge
+ * @property {Step[]} trail
+ * @property {Hop[]} replayed
+ * @property {Layer} layer
+ * @property {Float32Array | null} values
+ * @property {Float32Array | null} q
+ * @property {{story: string, lines: string[]}} working
+ * @property {Panel[]} inspector
+ * @property {{label: string, value: Entry, help: string}[]} scores
+ * @property {Curve[] | null} curves
+ * @property {number} generation
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} revision
+ * @property {number} steps
+ * @property {boolean} playing
+ * @property {number} rate
+ * @property {number} rows
+ * @property {number} cols
+ * @property {{text: string, cells: Cell[]}[]} warnings
+ * @property {Move[]} moves
+ * @property {AgentFrame[]} agents
+ */
+
+export {};

@@ -1,0 +1,84 @@
+/** Policy arrows. They shrink to heads where numbers or wedges need the room. */
+/** @import { Scene } from "./scene.js" */
+import { DIRECTIONS } from "../state/directions.js";
+import { showsActionNumbers } from "./draw-numbers.js";
+import { eachOpenCell, ROOM } from "./scene.js";
+
+/**
+ * Draws an action's arrow from a cell's middle. Lengths are in pixels; with no `tail`, only the head is drawn.
+ * @param {Scene} scene @param {string} action @param {number} x @param {number} y
+ * @param {{tip: number, head: number, tail?: number}} shape
+ */
+function drawArrow({ pen }, action, x, y, { tip, head, tail }) {
+  const [down, across] = DIRECTIONS[action].step;
+  const length = Math.hypot(down, across);
+  pen.beginPath();
+  if (!length) {
+    pen.arc(x, y, head * 0.45, 0, 2 * Math.PI);
+    pen.fill();
+    return;
+  }
+  const [dx, dy] = [across / length, down / length];
+  /** @param {number} ahead @param {number} aside */
+  const corner = (ahead, aside) => pen.lineTo(x + dx * ahead - dy * aside, y + dy * ahead + dx * aside);
+  const neck = tip - head;
+  const shaft = Math.max(head * 0.13, 0.4);
+  corner(neck, -head / 2);
+  corner(tip, 0);
+  corner(neck, head / 2);
+  if (tail !== undefined) {
+    corner(neck, shaft);
+    corner(tail, shaft);
+    corner(tail, -shaft);
+    corner(neck, -shaft);
+  }
+  pen.fill();
+}
+
+/** @param {Scene} scene @param {boolean} alone whether it is the cell's only arrow */
+function arrowShape(scene, alone) {
+  const { camera, layer } = scene;
+  const { size } = camera;
+  if (showsActionNumbers(scene)) return { tip: size * (alone ? 0.07 : 0.13), head: size * (alone ? 0.13 : 0.075) };
+  if (layer.cells && !layer.actions && size >= ROOM.number) return { tip: size * 0.47, head: size * 0.13 };
+  if (size < ROOM.wedges) return { tip: size * (alone ? 0.35 : 0.42), head: size * (alone ? 0.65 : 0.25) };
+  return alone
+    ? { tip: size * 0.28, head: size * 0.22, tail: -size * 0.26 }
+    : { tip: size * 0.34, head: size * 0.15, tail: 0 };
+}
+
+/** @param {Scene} scene */
+export function drawArrows(scene) {
+  const { pen, theme, board, layer } = scene;
+  const { arrows, unvisited } = layer;
+  if (!arrows) return;
+  const [single, tied] = [arrowShape(scene, true), arrowShape(scene, false)];
+  const everyAction = (1 << board.actions.length) - 1;
+  pen.fillStyle = theme.ink;
+  eachOpenCell(scene, (index, x, y) => {
+    const bits = arrows[index];
+    const alone = (bits & (bits - 1)) === 0;
+    const undecided = bits === everyAction && !alone;
+    if (undecided && (unvisited?.[index] || scene.camera.size < ROOM.wedges)) return;
+    pen.globalAlpha = undecided ? 0.3 : 0.9;
+    board.actions.forEach((action, slot) => {
+      if (bits & (1 << slot)) drawArrow(scene, action, x, y, alone ? single : tied);
+    });
+  });
+  pen.globalAlpha = 1;
+}
+
+/** @param {Scene} scene */
+export function drawChances(scene) {
+  const { pen, camera, theme, board, layer } = scene;
+  const { chances } = layer;
+  if (!chances) return;
+  pen.fillStyle = theme.ink;
+  eachOpenCell(scene, (index, x, y) => {
+    board.actions.forEach((action, slot) => {
+      const chance = chances[index * board.actions.length + slot];
+      const tip = camera.size * (0.08 + 0.39 * chance);
+      if (chance > 0.01) drawArrow(scene, action, x, y, { tip, head: camera.size * (0.06 + 0.14 * chance), tail: 0 });
+    });
+  });
+}

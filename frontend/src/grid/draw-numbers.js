@@ -1,0 +1,90 @@
+/** The layer's numbers, where they fit. */
+/** @import { Scene } from "./scene.js" */
+import { fitted } from "../format.js";
+import { DIRECTIONS } from "../state/directions.js";
+import { clamp } from "./camera.js";
+import { hasDiagonals } from "./draw-colors.js";
+import { eachCell, eachOpenCell, greatest, ROOM, setText } from "./scene.js";
+
+/** Whether each action has room for its own number. @param {Scene} scene */
+export const showsActionNumbers = ({ layer, camera, board }) =>
+  Boolean(layer.actions) && camera.size >= ROOM.actionNumbers * (hasDiagonals(board.actions) ? 1.6 : 1);
+
+/** Counts have no decimals, and a narrow scale gets one more. @param {Scene} scene @param {Float32Array} values */
+function decimalsFor({ layer }, values) {
+  if (values.every((value) => Number.isInteger(value) || Number.isNaN(value))) return 0;
+  return layer.scale && layer.scale.high - layer.scale.low < 0.3 ? 3 : 2;
+}
+
+/** @param {string} text */
+const withoutZero = (text) => text.replace(/^(−?)0\./, "$1.");
+
+/** @param {Scene} scene */
+export function drawNumbers(scene) {
+  const { camera, layer } = scene;
+  if (camera.size < ROOM.number) return;
+  if (layer.groups) drawGroupLabels(scene, layer.groups);
+  if (layer.actions && showsActionNumbers(scene)) drawActionNumbers(scene, layer.actions);
+  else if (layer.cells && !layer.actions && !layer.chances) drawCellNumbers(scene, layer.cells);
+  if (camera.size >= ROOM.actionNumbers) drawExitNumbers(scene);
+}
+
+/** @param {Scene} scene @param {Float32Array} values */
+function drawCellNumbers(scene, values) {
+  const { pen, camera, theme, layer, occupied } = scene;
+  const { size } = camera;
+  const decimals = decimalsFor(scene, values);
+  setText(scene, clamp(size * 0.23, 9, 22), theme.ink, 500);
+  eachOpenCell(scene, (index, x, y) => {
+    if (Number.isNaN(values[index]) || layer.unvisited?.[index]) return;
+    const text = fitted(values[index], decimals);
+    pen.fillText(size < 40 ? withoutZero(text) : text, x, y + 1 + (index === occupied ? size * 0.29 : 0), size - 3);
+  });
+}
+
+/** @param {Scene} scene @param {Float32Array} values */
+function drawActionNumbers(scene, values) {
+  const { pen, camera, theme, board, layer } = scene;
+  const { size } = camera;
+  const count = board.actions.length;
+  const decimals = decimalsFor(scene, values);
+  const pixels = clamp(size * (hasDiagonals(board.actions) ? 0.115 : 0.16), 9, 16);
+  // Two passes, since changing the font is slow.
+  for (const bold of [false, true]) {
+    setText(scene, pixels, theme.ink, bold ? 700 : 400);
+    pen.globalAlpha = bold ? 1 : 0.75;
+    eachOpenCell(scene, (index, x, y) => {
+      if (layer.unvisited?.[index]) return;
+      const best = greatest(values, index, count);
+      const own = values.subarray(index * count, (index + 1) * count);
+      const allTie = own.every((value) => value === best);
+      own.forEach((value, slot) => {
+        if (Number.isNaN(value) || (value === best && !allTie) !== bold) return;
+        const [down, across] = DIRECTIONS[board.actions[slot]].step;
+        const text = withoutZero(fitted(value, decimals));
+        pen.fillText(text, x + across * size * 0.305, y + 1 + down * size * 0.355, size * 0.36);
+      });
+    });
+  }
+}
+
+/** An exit is solid, yet has a value to learn. @param {Scene} scene */
+function drawExitNumbers(scene) {
+  const { pen, camera, theme, board, layer } = scene;
+  setText(scene, clamp(camera.size * 0.15, 9, 14), theme["on-tile"]);
+  eachCell(scene, (index, x, y) => {
+    if (board.tiles[index].exit === undefined || layer.unvisited?.[index]) return;
+    const value = (layer.cells ? layer.cells[index] : layer.actions?.[index * board.actions.length]) ?? Number.NaN;
+    if (!Number.isNaN(value)) pen.fillText(fitted(value, Number.isInteger(value) ? 0 : 2), x, y + camera.size * 0.28);
+  });
+}
+
+/** @param {Scene} scene @param {Int32Array} groups */
+function drawGroupLabels(scene, groups) {
+  const { pen, camera, theme, layer } = scene;
+  const aside = layer.cells || layer.actions || layer.arrows || layer.chances ? camera.size * 0.34 : 0;
+  setText(scene, aside ? 10 : clamp(camera.size * 0.25, 10, 20), theme.ink, 600);
+  eachOpenCell(scene, (index, x, y) => {
+    if (groups[index] >= 0) pen.fillText(String(groups[index]), x + aside, y + aside);
+  });
+}

@@ -1,0 +1,173 @@
+/** The map's tiles. A solid tile fills its cell; the others are badges in its corners, which the layer leaves free. */
+/** @import { Tile } from "../connection/protocol.js" */
+/** @import { IconName } from "../icons.js" */
+/** @import { Theme } from "../state/theme.js" */
+/** @import { Scene } from "./scene.js" */
+import { brief, signed } from "../format.js";
+import { ICONS } from "../icons.js";
+import { DIRECTIONS } from "../state/directions.js";
+import { FLOOR, isSolid } from "../state/tiles.js";
+import { clamp } from "./camera.js";
+import { eachCell, ROOM, setText } from "./scene.js";
+
+/** @typedef {{tone: keyof Theme, corner: [number, number], icon?: IconName, turn?: number, text?: string}} Badge */
+
+const PATHS = Object.fromEntries(Object.entries(ICONS).map(([name, path]) => [name, new Path2D(path)]));
+const MOST_LANDMARKS = 40;
+
+/** @param {Tile} tile */
+const payOf = (tile) => tile.exit ?? tile.reward;
+
+/** @param {number} pay @returns {keyof Theme} */
+const payTone = (pay) => (pay > 0 ? "good" : pay < 0 ? "bad" : "slate");
+
+/** @param {Tile} tile a solid one @returns {keyof Theme} */
+export const tileTone = (tile) => (tile.wall ? "wall" : payTone(payOf(tile) ?? 0));
+
+/** @param {Tile} tile @returns {IconName} */
+function solidIcon(tile) {
+  if (tile.restart) return "restart";
+  if (tile.exit !== undefined) return "exit";
+  return tile.reward ? (tile.reward > 0 ? "star" : "cross") : "flag";
+}
+
+/** @param {Tile} tile @returns {Badge[]} */
+function badgesOf({ start, reward, leave_reward, teleport, mirror, wind }) {
+  /** @type {Badge[]} */
+  const badges = [];
+  if (start) badges.push({ tone: "wall", corner: [-1, -1], text: start === 1 ? "S" : `S×${brief(start)}` });
+  if (teleport) badges.push({ tone: "magic", corner: [-1, 1], icon: "teleport", text: signed(teleport.reward ?? 0) });
+  if (reward !== undefined) badges.push({ tone: payTone(reward), corner: [1, -1], text: signed(reward) });
+  if (mirror) badges.push({ tone: "magic", corner: [start ? 0 : -1, -1], icon: "mirror" });
+  if (leave_reward)
+    badges.push({ tone: payTone(leave_reward), corner: [-1, 1], icon: "leave", text: signed(leave_reward) });
+  if (wind) {
+    const [down, across] = DIRECTIONS[wind.direction].step;
+    const text = (wind.strength ?? 1) === 1 ? undefined : String(wind.strength);
+    badges.push({ tone: "wind", corner: [1, 1], icon: "wind", turn: Math.atan2(across, -down), text });
+  }
+  return badges;
+}
+
+/**
+ * An icon and a text side by side, centred on (x, y), in the current font.
+ * @param {Scene} scene @param {Pick<Badge, "icon" | "turn" | "text">} sign @param {number} x @param {number} y
+ * @param {number} side the icon's @param {number} textWidth
+ */
+function drawSign({ pen, theme }, { icon, turn = 0, text }, x, y, side, textWidth) {
+  pen.fillStyle = pen.strokeStyle = theme["on-tile"];
+  if (text) pen.fillText(text, x + (icon ? side / 2 : 0), y + 0.5, textWidth);
+  if (!icon) return;
+  pen.save();
+  pen.translate(x - textWidth / 2, y);
+  pen.rotate(turn);
+  pen.scale(side / 24, side / 24);
+  pen.translate(-12, -12);
+  pen.lineWidth = 2.6;
+  pen.stroke(PATHS[icon]);
+  if (icon === "star") pen.fill(PATHS[icon]);
+  pen.restore();
+}
+
+/** @param {Scene} scene @param {keyof Theme} tone @param {number} x @param {number} y @param {number} width @param {number} height */
+function drawPlate({ pen, theme }, tone, x, y, width, height) {
+  pen.fillStyle = theme[tone];
+  pen.beginPath();
+  pen.roundRect(x - width / 2, y - height / 2, width, height, clamp(height * 0.08, height < ROOM.shapes ? 0 : 2, 6));
+  pen.fill();
+}
+
+/** @param {Scene} scene @param {Tile} tile @param {number} x @param {number} y */
+function drawSolid(scene, tile, x, y) {
+  const { pen, camera, theme } = scene;
+  const { size } = camera;
+  const side = size - (size >= ROOM.number ? 2 : 1);
+  drawPlate(scene, tileTone(tile), x + 0.5, y + 0.5, side, side);
+  if (tile.wall) return;
+  const pay = payOf(tile);
+  const text = pay !== undefined && size >= ROOM.corners ? signed(pay) : undefined;
+  setText(scene, clamp(size * 0.23, 10, 24), theme["on-tile"], 700);
+  const textWidth = text ? Math.min(pen.measureText(text).width, size * 0.56) : 0;
+  drawSign(
+    scene,
+    { icon: solidIcon(tile), text },
+    x,
+    y,
+    size * (text ? 0.3 : size >= ROOM.corners ? 0.42 : 0.7),
+    textWidth,
+  );
+  if (tile.exit !== undefined && size >= ROOM.number) {
+    pen.lineWidth = 1;
+    pen.strokeRect(x - side * 0.42 + 0.5, y - side * 0.42 + 0.5, side * 0.84, side * 0.84);
+  }
+}
+
+/** @param {Scene} scene @param {Badge} badge @param {number} x @param {number} y */
+function drawBadge(scene, badge, x, y) {
+  const { pen, camera, theme } = scene;
+  const { size } = camera;
+  const height = clamp(size * 0.19, Math.min(11, size - 2), 20);
+  const text = size >= ROOM.corners || badge.text === "S" ? badge.text : undefined;
+  const icon = badge.icon ?? (text ? undefined : "reward");
+  setText(scene, height * 0.78, theme["on-tile"], 700);
+  const textWidth = text ? pen.measureText(text).width : 0;
+  const width = Math.max(height, textWidth + (icon ? height * 0.9 : 0) + (text ? 4 : 0));
+  const atX = x + 0.5 + (badge.corner[0] * Math.max(size - width - 4, 0)) / 2;
+  const atY = y + 0.5 + (badge.corner[1] * Math.max(size - height - 4, 0)) / 2;
+  drawPlate(scene, badge.tone, atX, atY, width, height);
+  drawSign(scene, { ...badge, icon, text }, atX, atY, height * 0.9, textWidth);
+}
+
+/** A dashed arc from each teleport to where it leads. @param {Scene} scene */
+function drawTeleports(scene) {
+  const { pen, camera, theme, board } = scene;
+  const { size, left, top } = camera;
+  Object.assign(pen, { strokeStyle: theme.magic, lineWidth: 1.5 });
+  eachCell(scene, (index, x, y) => {
+    const to = board.tiles[index].teleport?.to;
+    if (!to) return;
+    const [fromX, fromY] = [x - size * 0.36, y + size * 0.4];
+    const [toX, toY] = [left + (to[1] + 0.14) * size, top + (to[0] + 0.14) * size];
+    pen.setLineDash([4, 4]);
+    pen.beginPath();
+    pen.moveTo(fromX, fromY);
+    pen.quadraticCurveTo((fromX + toX) / 2 - (toY - fromY) * 0.1, (fromY + toY) / 2 + (toX - fromX) * 0.1, toX, toY);
+    pen.stroke();
+    pen.setLineDash([]);
+    pen.fillStyle = theme.magic;
+    pen.beginPath();
+    pen.arc(toX, toY, clamp(size * 0.06, 2.5, 6), 0, 2 * Math.PI);
+    pen.fill();
+  });
+}
+
+/** @param {Scene} scene */
+export function drawTiles(scene) {
+  eachCell(scene, (index, x, y) => {
+    const tile = scene.board.tiles[index];
+    if (isSolid(tile)) drawSolid(scene, tile, x, y);
+    else for (const badge of badgesOf(tile)) drawBadge(scene, badge, x, y);
+  });
+  drawTeleports(scene);
+}
+
+/** On a map whose cells are too small for shapes, tiles are specks; a few are drawn large enough to find. @param {Scene} scene */
+export function drawLandmarks(scene) {
+  /** @type {{tile: Tile, x: number, y: number}[]} */
+  const found = [];
+  eachCell(scene, (index, x, y) => {
+    const tile = scene.board.tiles[index];
+    if (tile !== FLOOR && !tile.wall) found.push({ tile, x, y });
+  });
+  const enlarged = { ...scene, camera: { ...scene.camera, size: 13 } };
+  const speck = scene.camera.size * 0.6;
+  for (const { tile, x, y } of found) {
+    const [badge] = isSolid(tile) ? [] : badgesOf(tile);
+    if (found.length > MOST_LANDMARKS) {
+      if (!badge) continue;
+      scene.pen.fillStyle = scene.theme[badge.tone];
+      scene.pen.fillRect(x - speck / 2, y - speck / 2, speck, speck);
+    } else if (badge) drawBadge(enlarged, badge, x, y);
+    else if (isSolid(tile)) drawSolid(enlarged, tile, x, y);
+  }
+}

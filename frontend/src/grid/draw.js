@@ -1,0 +1,79 @@
+/** Draws one agent's grid, from the colours up. */
+/** @import { Scene } from "./scene.js" */
+import { MARGIN, visibleRange } from "./camera.js";
+import { drawArrows, drawChances } from "./draw-arrows.js";
+import { drawColors, drawHatching, drawWedges } from "./draw-colors.js";
+import { drawNumbers } from "./draw-numbers.js";
+import { drawLandmarks, drawTiles } from "./draw-tiles.js";
+import { eachCell, ROOM, setText } from "./scene.js";
+
+/** @param {Scene} scene */
+export function drawGrid(scene) {
+  const { pen, camera, theme } = scene;
+  const { width, height, size } = camera;
+  const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+  if (pen.canvas.width !== across || pen.canvas.height !== down)
+    Object.assign(pen.canvas, { width: across, height: down });
+  pen.setTransform(across / width, 0, 0, down / height, 0, 0);
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineCap: "round", lineJoin: "round" });
+  pen.fillStyle = theme.page;
+  pen.fillRect(0, 0, width, height);
+
+  drawColors(scene);
+  if (size >= ROOM.shapes) {
+    drawWedges(scene);
+    drawHatching(scene);
+    drawLines(scene);
+    drawTiles(scene);
+    drawNumbers(scene);
+  } else drawLandmarks(scene);
+  if (size >= ROOM.arrows) {
+    drawArrows(scene);
+    drawChances(scene);
+  }
+  if (size >= ROOM.shapes) drawMarks(scene);
+  drawLabels(scene);
+}
+
+/** @param {Scene} scene */
+function drawLines({ pen, camera, theme }) {
+  const { size, left, top, rows, cols } = camera;
+  const { firstRow, endRow, firstCol, endCol } = visibleRange(camera);
+  pen.fillStyle = theme.line;
+  for (let row = firstRow; row <= endRow; row++) pen.fillRect(left, top + row * size, cols * size + 1, 1);
+  for (let col = firstCol; col <= endCol; col++) pen.fillRect(left + col * size, top, 1, rows * size);
+}
+
+/** @param {Scene} scene */
+function drawMarks(scene) {
+  const { pen, camera, theme, layer } = scene;
+  const { marks } = layer;
+  if (!marks) return;
+  const half = camera.size / 2 - 1.5;
+  Object.assign(pen, { strokeStyle: theme.alarm, lineWidth: camera.size >= ROOM.number ? 2 : 1 });
+  setText(scene, 12, theme.alarm, 700);
+  eachCell(scene, (index, x, y) => {
+    if (!marks[index]) return;
+    pen.strokeRect(x - half + 0.5, y - half + 0.5, 2 * half, 2 * half);
+    if (camera.size >= ROOM.number) pen.fillText("!", x + half - 5, y + half - 7);
+  });
+}
+
+/** The labels stay at the edge while the map is panned beneath them. @param {Scene} scene */
+function drawLabels(scene) {
+  const { pen, camera, theme } = scene;
+  const { size, left, top, width, height } = camera;
+  const { firstRow, endRow, firstCol, endCol } = visibleRange(camera);
+  pen.fillStyle = theme.page;
+  pen.fillRect(0, 0, width, MARGIN.top);
+  pen.fillRect(0, 0, MARGIN.left, height);
+  setText(scene, 11, theme.muted);
+  const every = [1, 2, 5, 10, 20, 50].find((cells) => cells * size >= 22) ?? 100;
+  for (let col = Math.ceil(firstCol / every) * every; col < endCol; col += every) {
+    pen.fillText(String(col), left + (col + 0.5) * size, Math.max(top, MARGIN.top) - 8);
+  }
+  pen.textAlign = "right";
+  for (let row = Math.ceil(firstRow / every) * every; row < endRow; row += every) {
+    pen.fillText(String(row), Math.max(left, MARGIN.left) - 5, top + (row + 0.5) * size);
+  }
+}

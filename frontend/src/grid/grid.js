@@ -1,0 +1,87 @@
+/** One agent's view of the world. */
+import { useComputed, useSignalEffect } from "@preact/signals";
+import { useId, useMemo, useRef } from "preact/hooks";
+import { cellName } from "../format.js";
+import { html } from "../html.js";
+import { Icon } from "../icons.js";
+import { brush, INSPECT } from "../state/brushes.js";
+import { frame } from "../state/store.js";
+import { finishStroke } from "../state/strokes.js";
+import { theme } from "../state/theme.js";
+import { board, paintedBoard } from "../state/tiles.js";
+import { onBoard, selected, slowerThan } from "../state/view.js";
+import { useSize } from "../use-size.js";
+import { cameraFor, lens, moveCamera, showWhole } from "./camera.js";
+import { describeTile } from "./describe.js";
+import { drawGrid } from "./draw.js";
+import { onFocus, onKeyDown, onKeyUp, ZOOM_STEP } from "./keyboard.js";
+import { Overlay } from "./overlay.js";
+import { pointerHandlers } from "./pointer.js";
+import { ROOM } from "./scene.js";
+
+/** @param {{index: number}} props the agent's place in the experiment */
+export function Grid({ index }) {
+  const surface = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
+  const box = useSize(surface);
+  const camera = useComputed(() => cameraFor(box.value));
+  // Just after a resize, the last frame is of another shape than the map.
+  const agent = useComputed(() => {
+    const { rows, cols } = board.value;
+    return frame.value?.rows === rows && frame.value.cols === cols ? frame.value.agents[index] : undefined;
+  });
+  const handlers = useMemo(() => pointerHandlers(camera), []);
+  const cursorId = useId();
+
+  useSignalEffect(() => {
+    const { width, height, cols, size } = camera.value;
+    const pen = canvas.current?.getContext("2d", { alpha: false });
+    if (!pen || !width || !height) return;
+    const { layer = { name: "" }, belief = null, cell = null } = agent.value ?? {};
+    const occupied = cell && size >= ROOM.actionNumbers && slowerThan(15) ? cell[0] * cols + cell[1] : -1;
+    drawGrid({ pen, camera: camera.value, theme: theme.value, board: paintedBoard.value, layer, belief, occupied });
+  });
+
+  const overlay = useComputed(() => html`<${Overlay} camera=${camera.value} agent=${agent.value} />`);
+  const { size, left, top, rows, cols } = camera.value;
+  return html`
+    <div class="grid-frame">
+      <div
+        class=${brush.value === INSPECT ? "grid" : "grid drawing"}
+        ref=${surface} role="grid" aria-label="Grid" tabindex="0"
+        aria-rowcount=${rows} aria-colcount=${cols} aria-activedescendant=${cursorId}
+        data-size=${size} data-left=${left} data-top=${top}
+        onKeyDown=${(/** @type {KeyboardEvent} */ event) => onKeyDown(event, camera.value)}
+        onKeyUp=${onKeyUp} onFocus=${onFocus} onBlur=${finishStroke} ...${handlers}
+      >
+        <canvas ref=${canvas} aria-hidden="true" />
+        ${overlay}
+        <${Cursor} id=${cursorId} />
+      </div>
+      <div class="zoom">
+        <button aria-label="Zoom in" title="Zoom in" onClick=${() => moveCamera(camera.value, { factor: ZOOM_STEP })}>
+          <${Icon} name="plus" />
+        </button>
+        ${
+          lens.value.zoom > 1 &&
+          html`
+            <button aria-label="Zoom out" title="Zoom out" onClick=${() => moveCamera(camera.value, { factor: 1 / ZOOM_STEP })}>
+              <${Icon} name="minus" />
+            </button>
+            <button aria-label="Show the whole map" title="Show the whole map" onClick=${showWhole}><${Icon} name="fit" /></button>`
+        }
+      </div>
+    </div>`;
+}
+
+/** The cell under the keyboard's cursor, for a screen reader. @param {{id: string}} props */
+function Cursor({ id }) {
+  const [row, col] = onBoard(selected.value) ?? [0, 0];
+  const { tiles, cols } = board.value;
+  return html`
+    <div class="unseen" role="row" aria-rowindex=${row + 1}>
+      <div id=${id} role="gridcell" aria-colindex=${col + 1} aria-live="polite">
+        ${cellName([row, col])} ${describeTile(tiles[row * cols + col]) || "floor"}
+      </div>
+    </div>`;
+}

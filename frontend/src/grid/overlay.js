@@ -1,0 +1,105 @@
+/** What moves over the grid: the agent, its trail and the cursor. It is SVG in units of cells, animated by CSS. */
+/** @import { AgentFrame, Cell, Hop, Seen, Step } from "../connection/protocol.js" */
+/** @import { Camera } from "./camera.js" */
+import { computed } from "@preact/signals";
+import { html } from "../html.js";
+import { DIRECTIONS } from "../state/directions.js";
+import { readableFrame } from "../state/store.js";
+import { teleportSource } from "../state/strokes.js";
+import { strokes } from "../state/tiles.js";
+import { hovered, onBoard, selected, slowerThan, speed } from "../state/view.js";
+import { clamp } from "./camera.js";
+
+const FASTEST_TRAIL = 500;
+const FASTEST_GLIDE = 15;
+
+/** @param {Cell} cell */
+const middle = ([row, col]) => `${col + 0.5} ${row + 0.5}`;
+
+/** @param {(Cell | null | undefined)[]} cells */
+const squares = (cells) => cells.map((cell) => (cell ? `M${cell[1]} ${cell[0]}h1v1h-1z` : "")).join("");
+
+/** @param {Hop} hop */
+const line = ({ from, to }) => `M${middle(from)}L${middle(to)}`;
+
+/** A transform to a cell's middle, under which the unit is a pixel again. @param {Cell} cell @param {number} size */
+const place = ([row, col], size) => `translate(${col + 0.5}px, ${row + 0.5}px) scale(${1 / size})`;
+
+const warned = computed(() => squares(readableFrame.value?.warnings.flatMap(({ cells }) => cells) ?? []));
+const marked = computed(() =>
+  squares([teleportSource.value, ...strokes.value.flatMap(({ cells, tile }) => (tile ? [] : cells))]),
+);
+
+/** @param {{camera: Camera, agent: AgentFrame | undefined}} props */
+export function Overlay({ camera, agent }) {
+  const { size, left, top } = camera;
+  return html`
+    <svg class="overlay" aria-hidden="true">
+      <g transform=${`translate(${left + 0.5} ${top + 0.5}) scale(${size})`}>
+        <path class="warned" d=${warned.value} />
+        <path class="marked" d=${marked.value} />
+        <path class="hovered" d=${squares([onBoard(hovered.value)])} />
+        <path class="selected" d=${squares([onBoard(selected.value)])} />
+        ${agent && slowerThan(FASTEST_TRAIL) && html`<${Trail} agent=${agent} />`}
+        ${agent?.cell && agent.seen && html`<${Observation} seen=${agent.seen} cell=${agent.cell} size=${size} />`}
+        ${agent?.cell && html`<${Agent} agent=${agent} cell=${agent.cell} size=${size} />`}
+      </g>
+    </svg>`;
+}
+
+/** @param {{agent: AgentFrame}} props */
+function Trail({ agent: { trail, replayed } }) {
+  const last = trail.at(-1);
+  /** @param {Step} step */
+  const kind = ({ slipped, explored }) => `trail ${slipped ? "slipped" : explored ? "explored" : ""}`;
+  return html`
+    <g>
+      ${last && slowerThan(FASTEST_GLIDE) && html`<path key=${last.step} class="flash" d=${squares([last.updated])} />`}
+    </g>
+    <path class="replayed" d=${replayed.map(line).join("")} />
+    <path class="replayed-ends" d=${replayed.map(({ from }) => `M${middle(from)}h.001`).join("")} />
+    ${trail.map((step, age) => html`<path class=${kind(step)} d=${line(step)} opacity=${((age + 1) / trail.length) ** 2} />`)}`;
+}
+
+/** @param {number} size */
+const agentRadius = (size) => clamp(size * 0.15, 4.5, 16);
+
+/** @param {{seen: Seen, cell: Cell, size: number}} props */
+function Observation({ seen, cell, size }) {
+  const reading = seen.point ?? seen.cell;
+  const blocked = (seen.blocked ?? []).map((direction) => {
+    const [down, across] = DIRECTIONS[direction].step;
+    const reach = down && across ? 0.05 : 0.25;
+    const [row, col] = [cell[0] + down * 0.43, cell[1] + across * 0.43];
+    return line({ from: [row - across * reach, col + down * reach], to: [row + across * reach, col - down * reach] });
+  });
+  return html`
+    <path class="seen-cell" d=${squares([seen.cell])} />
+    <path class="seen-blocked" d=${blocked.join("")} />
+    ${
+      reading &&
+      html`
+        <path class="seen-line" d=${line({ from: cell, to: reading })} />
+        <g class="seen" style=${{ transform: place(reading, size) }}>
+          <circle r=${agentRadius(size)} />
+          ${size >= 40 && html`<text>?</text>`}
+        </g>`
+    }`;
+}
+
+/** @param {{agent: AgentFrame, cell: Cell, size: number}} props */
+function Agent({ agent, cell, size }) {
+  const last = agent.trail.at(-1);
+  const slow = slowerThan(FASTEST_GLIDE);
+  const walked = slow && last && !last.last && String(last.to) === String(cell);
+  const seconds = walked ? Math.min(0.2, 0.8 / Math.min(speed.value ?? FASTEST_GLIDE, FASTEST_GLIDE)) : 0;
+  const remark = [agent.badge, walked && last.explored && "explored", walked && last.slipped && "slipped"].filter(
+    Boolean,
+  );
+  const radius = agentRadius(size);
+  return html`
+    <g class="agent" data-cell=${String(cell)} style=${{ transform: place(cell, size), transitionDuration: `${seconds}s` }}>
+      <circle r=${radius} />
+      ${remark.length > 0 && html`<text y=${-radius - 8}>${remark.join(", ")}</text>`}
+    </g>`;
+}

@@ -1,0 +1,55 @@
+/** What one drawing of the grid works from, and the helpers that its parts share. */
+/** @import { Layer } from "../connection/protocol.js" */
+/** @import { Theme } from "../state/theme.js" */
+/** @import { Board } from "../state/tiles.js" */
+/** @import { Camera } from "./camera.js" */
+import { isSolid } from "../state/tiles.js";
+import { visibleRange } from "./camera.js";
+
+/**
+ * @typedef {object} Scene
+ * @property {CanvasRenderingContext2D} pen
+ * @property {Camera} camera
+ * @property {Theme} theme
+ * @property {Board} board
+ * @property {Layer} layer
+ * @property {Float32Array | null} belief
+ * @property {number} occupied the index of the cell whose middle the agent covers, or -1
+ * @typedef {(index: number, x: number, y: number) => void} Visit gets a cell's index and its middle on the screen
+ */
+
+/** The smallest cells, in pixels, that have room for each kind of detail. */
+export const ROOM = { arrows: 6, shapes: 10, wedges: 20, number: 26, corners: 34, actionNumbers: 50 };
+
+/** @param {Scene} scene @param {Visit} visit */
+export function eachCell({ camera }, visit) {
+  const { size, left, top, cols } = camera;
+  const { firstRow, endRow, firstCol, endCol } = visibleRange(camera);
+  for (let row = firstRow; row < endRow; row++) {
+    for (let col = firstCol; col < endCol; col++) {
+      visit(row * cols + col, left + (col + 0.5) * size, top + (row + 0.5) * size);
+    }
+  }
+}
+
+/** Visits the cells in sight that show the layer. @param {Scene} scene @param {Visit} visit */
+export function eachOpenCell(scene, visit) {
+  eachCell(scene, (index, x, y) => {
+    if (!isSolid(scene.board.tiles[index])) visit(index, x, y);
+  });
+}
+
+/** @param {Scene} scene @param {number} pixels @param {string} color @param {number} weight */
+export function setText({ pen, theme }, pixels, color, weight = 400) {
+  pen.font = `${weight} ${Math.round(pixels)}px ${theme.font}`;
+  pen.fillStyle = color;
+}
+
+/** The greatest of a cell's action values, or NaN if it has none. @param {Float32Array} values @param {number} index @param {number} count */
+export function greatest(values, index, count) {
+  let best = Number.NaN;
+  for (let at = index * count; at < (index + 1) * count; at++) {
+    if (Number.isNaN(best) || values[at] > best) best = values[at];
+  }
+  return best;
+}

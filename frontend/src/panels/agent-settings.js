@@ -1,0 +1,19 @@
+import { fieldsFor } from "../controls/settings.js";
+import { html } from "../html.js";
+import { opened } from "../state/store.js";
+
+/** @param {{index: number}} props */
+export function AgentSettings({ index }) {
+  const { summary, controls } = opened.value.agents[index];
+  const folded = controls.filter(({ folded, kind }) => folded && kind !== "paint");
+  return html`
+    <section class="agent-settings">
+      <h2 title=${summary}>Agent</h2>
+      ${fieldsFor(controls.filter(({ folded }) => !folded))}
+      <details>
+        <summary>${folded.length ? "More about this agent" : "About this agent"}</summary>
+        <p class="note">${summary}</p>
+        ${fieldsFor(folded)}
+      </details>
+    </section>`;
+}

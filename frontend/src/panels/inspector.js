@@ -1,0 +1,54 @@
+/** The readings: how good the agent is, and all about one cell. */
+/** @import { Move } from "../connection/protocol.js" */
+import { brief, cellName, entry, signed } from "../format.js";
+import { describeTile } from "../grid/describe.js";
+import { html } from "../html.js";
+import { DIRECTIONS } from "../state/directions.js";
+import { readableFrame } from "../state/store.js";
+import { board } from "../state/tiles.js";
+import { viewedCell } from "../state/view.js";
+import { PanelView } from "./panel.js";
+
+/** @param {{index: number}} props */
+export function Scores({ index }) {
+  const scores = readableFrame.value?.agents[index].scores ?? [];
+  return html`
+    <section hidden=${!scores.length}>
+      <h2>How good is it?</h2>
+      <dl class="scores">
+        ${scores.map(({ label, value, help }) => html`<div class="row" title=${help}><dt>${label}</dt><dd>${entry(value)}</dd></div>`)}
+      </dl>
+    </section>`;
+}
+
+/** @param {{index: number}} props */
+export function Inspector({ index }) {
+  if (!readableFrame.value) return null;
+  const { agents, moves } = readableFrame.value;
+  const cell = viewedCell.value;
+  const tile = cell && describeTile(board.value.tiles[cell[0] * board.value.cols + cell[1]]);
+  return html`
+    <div class="inspector">
+      ${agents[index].inspector.map((panel) => html`<${PanelView} panel=${panel} />`)}
+      ${cell && tile && html`<p class="note">${cellName(cell)}: ${tile}.</p>`}
+      ${moves.length > 0 && html`<${Moves} moves=${moves} />`}
+    </div>`;
+}
+
+/** @param {{moves: Move[]}} props */
+function Moves({ moves }) {
+  /** @param {Move["outcomes"][number]} outcome */
+  const describe = ({ to, chance, reward }) =>
+    html`<span><b>${brief(100 * chance)}%</b> ${to ? cellName(to) : "out"}${reward ? ` ${signed(reward)}` : ""}</span>`;
+  return html`
+    <section>
+      <h2>Where each move leads</h2>
+      <dl class="moves">
+        ${moves.map(
+          ({ action, outcomes }) => html`
+            <dt title=${DIRECTIONS[action]?.name}>${DIRECTIONS[action]?.sign ?? action}</dt>
+            <dd>${outcomes.toSorted((a, b) => b.chance - a.chance).map(describe)}</dd>`,
+        )}
+      </dl>
+    </section>`;
+}

@@ -1,0 +1,92 @@
+/** The choice of layer, its legend, and what is shown beside the grid. */
+/** @import { Scale } from "../connection/protocol.js" */
+import { computed } from "@preact/signals";
+import { Select } from "../controls/inputs.js";
+import { brief, signed } from "../format.js";
+import { colorScale, css } from "../grid/colors.js";
+import { html } from "../html.js";
+import { ARROW_KEYS } from "../state/directions.js";
+import { readableFrame } from "../state/store.js";
+import { choice, layer, layers, tableShown, wanted } from "../state/view.js";
+import { PanelView } from "./panel.js";
+import { QTable } from "./q-table.js";
+
+/** @param {string | undefined} name @param {number} choice */
+function show(name, choice = 0) {
+  if (name) wanted.value = { layer: name, choice };
+}
+
+/** @param {KeyboardEvent & {currentTarget: HTMLElement, target: HTMLButtonElement}} event */
+function moveAlongTabs(event) {
+  const direction = ARROW_KEYS[event.key];
+  if (direction !== "E" && direction !== "W") return;
+  event.preventDefault();
+  const tabs = [...event.currentTarget.querySelectorAll("button")];
+  const next = tabs.at((tabs.indexOf(event.target) + (direction === "E" ? 1 : -1)) % tabs.length);
+  next?.focus();
+  next?.click();
+}
+
+export function LayerBar() {
+  const current = layer.value;
+  const toggleTable = () => {
+    tableShown.value = !tableShown.value;
+  };
+  return html`
+    <div class="layer-bar">
+      <div class="tabs" role="tablist" aria-label="Layers" onKeyDown=${moveAlongTabs}>
+        ${layers.value.map(
+          ({ name, title, help }) => html`
+            <button role="tab" aria-selected=${name === current?.name} tabindex=${name === current?.name ? 0 : -1}
+              title=${help} onClick=${() => show(name)}>${title}</button>`,
+        )}
+      </div>
+      ${
+        current?.choices.length
+          ? html`<${Select} label=${`${current.title} to show`} value=${choice.value}
+              options=${current.choices.map((label, value) => ({ label, value }))}
+              onPick=${(/** @type {number} */ index) => show(current.name, index)} />`
+          : null
+      }
+      <${Legend} />
+      <button class="pill" aria-pressed=${tableShown.value} title="Every value, as a table" onClick=${toggleTable}>Q-table</button>
+    </div>`;
+}
+
+const shownLayer = computed(() => readableFrame.value?.agents[0].layer);
+
+function Legend() {
+  const { scale, marks, marks_label, unvisited } = shownLayer.value ?? {};
+  return html`
+    <div class="legend">
+      ${marks && marks_label && html`<span><i class="key-mark">!</i>${marks_label}</span>`}
+      ${unvisited?.includes(1) && html`<span><i class="key-unvisited" />never visited</span>`}
+      ${scale && html`<${Ramp} scale=${scale} />`}
+    </div>`;
+}
+
+/** @param {{scale: Scale}} props */
+function Ramp({ scale }) {
+  const { low, high, label } = scale;
+  const colorOf = colorScale(scale);
+  const both = low < 0 && high > 0;
+  const stops = (both ? [low, 0, high] : [low, high]).map((value) => css(colorOf(value)));
+  return html`
+    <span>
+      ${label}<b>${brief(low)}</b>
+      <i class="ramp" style=${{ background: `linear-gradient(to right, ${stops.join()})` }} />
+      <b>${both ? signed(high) : brief(high)}</b>
+    </span>`;
+}
+
+/** @param {{index: number}} props */
+export function LayerPanels({ index }) {
+  const agent = readableFrame.value?.agents[index];
+  const panels = agent?.layer.panels ?? [];
+  return html`
+    ${
+      panels.length > 0 &&
+      html`<div class="beside card scrolls" tabindex="0">${panels.map((panel) => html`<${PanelView} panel=${panel} />`)}</div>`
+    }
+    ${tableShown.value && html`<${QTable} agent=${agent} />`}`;
+}

@@ -1,0 +1,35 @@
+/** A panel that the server describes. */
+/** @import { Panel, TablePanel } from "../connection/protocol.js" */
+import { Bars, Matrix, Scatter } from "../charts/figures.js";
+import { entry } from "../format.js";
+import { html } from "../html.js";
+
+/** @param {{panel: TablePanel}} props */
+function Table({ panel: { columns, rows, strong } }) {
+  // A column keeps its decimals unless all of it is whole, so that its digits line up.
+  const whole = columns.map((_, col) =>
+    rows.every((row) => typeof row[col] !== "number" || Number.isInteger(row[col])),
+  );
+  return html`
+    <table>
+      <thead><tr>${columns.map((name) => (name ? html`<th scope="col">${name}</th>` : html`<td />`))}</tr></thead>
+      <tbody>
+        ${rows.map(
+          (row, index) => html`
+            <tr class=${strong.includes(index) ? "strong" : ""}>${row.map((value, col) => html`<td>${entry(value, whole[col])}</td>`)}</tr>`,
+        )}
+      </tbody>
+    </table>`;
+}
+
+const KINDS = { table: Table, bars: Bars, scatter: Scatter, matrix: Matrix };
+
+/** @param {{panel: Panel}} props */
+export function PanelView({ panel }) {
+  return html`
+    <section class="panel">
+      ${panel.title && html`<h2>${panel.title}</h2>`}
+      ${panel.kind !== "text" && html`<${KINDS[panel.kind]} panel=${panel} />`}
+      ${panel.note && html`<p class="note">${panel.note}</p>`}
+    </section>`;
+}

@@ -1,0 +1,39 @@
+/** Play, step and speed. */
+import { computed } from "@preact/signals";
+import { Slider } from "../controls/inputs.js";
+import { brief, count } from "../format.js";
+import { html } from "../html.js";
+import { opened, playing, readableFrame, steps } from "../state/store.js";
+import { finishEpisode, reset, step, togglePlay } from "../state/transport.js";
+import { SPEEDS, speed } from "../state/view.js";
+
+const speedText = computed(() => {
+  if (speed.value !== null) return `${brief(speed.value)} /s`;
+  const rate = playing.value && readableFrame.value?.rate;
+  return rate ? `${brief(rate)} /s` : "flat out";
+});
+
+export function Transport() {
+  /** @param {number} position */
+  const setSpeed = (position) => {
+    speed.value = SPEEDS[position];
+  };
+  return html`
+    <div class="group transport">
+      <button title="Forget what was learned, and keep the world" onClick=${reset}>Reset</button>
+      <button class="primary" title="Space" onClick=${togglePlay}>${playing.value ? "Pause" : "Play"}</button>
+      <button title="One step (full stop)" onClick=${step}>Step</button>
+      <button title="Run to the end of this episode" disabled=${!opened.value.agents[0].acts} onClick=${finishEpisode}>Episode</button>
+      <div class="speed">
+        <span>Speed</span>
+        <${Slider} label="Speed" text=${speed.value === null ? "flat out" : `${speed.value} steps a second`}
+          min=${0} max=${SPEEDS.length - 1} step=${1} value=${SPEEDS.indexOf(speed.value)} onInput=${setSpeed} />
+        <span class="rate">${speedText}</span>
+      </div>
+    </div>`;
+}
+
+export function StepCounter() {
+  const unit = opened.value.agents[0].acts ? "step" : "sweep";
+  return html`<span class="counter" data-steps=${steps.value}>${unit} ${count(steps.value)}</span>`;
+}

@@ -1,0 +1,118 @@
+/** The world's own settings, the sensor and the seed. */
+/** @import { NumberControl, Setting, World } from "../connection/protocol.js" */
+import { NumberBox } from "../controls/inputs.js";
+import { ControlField, Field, fieldsFor } from "../controls/settings.js";
+import { html } from "../html.js";
+import { change, edit } from "../state/changes.js";
+import { DIRECTIONS } from "../state/directions.js";
+import { hello, opened } from "../state/store.js";
+import { board } from "../state/tiles.js";
+
+/** Each slider's label, help and range, by its path in the world. @type {Record<string, [string, string, number?]>} */
+const SLIDERS = {
+  gamma: ["Discount γ", "What a reward one step later is worth now."],
+  slip: ["Slip", "The chance that a move does not go as chosen."],
+  step_reward: ["Step reward", "Paid on each move.", -1],
+  bump_reward: ["Bump reward", "Added when a wall or the edge blocks the move.", -1],
+  "slip.left": ["Slip to the left", "The chance of a quarter turn to the left."],
+  "slip.right": ["Slip to the right", "The chance of a quarter turn to the right."],
+  "slip.back": ["Slip in reverse", "The chance of moving the opposite way."],
+  "slip.stay": ["Slip on the spot", "The chance of not moving."],
+  "slip.scatter": ["Scatter", "The chance of moving to a random open neighbour."],
+  "gust.less": ["Lull in the wind", "The chance that wind is one cell weaker."],
+  "gust.more": ["Gust of wind", "The chance that wind is one cell stronger."],
+};
+
+/** @param {string} key @param {number} value @returns {NumberControl} */
+function slider(key, value) {
+  const [label, help, min = 0] = SLIDERS[key];
+  return { kind: "number", path: `world.${key}`, label, help, value, min, max: 1 };
+}
+
+/** @param {string} group @param {Record<string, number>} chances */
+const slidersOf = (group, chances) => Object.entries(chances).map(([key, value]) => slider(`${group}.${key}`, value));
+
+/** @param {World["slip"]} slip */
+const totalOf = (slip) => Object.values(slip).reduce((sum, chance) => sum + chance, 0);
+
+/** The same kinds of slip in the same proportions, or else to either side. @param {World["slip"]} slip @param {number} total */
+function scaledSlip(slip, total) {
+  const shares = totalOf(slip) > 0 ? slip : { left: 1, right: 1 };
+  const scale = total / totalOf(shares);
+  return Object.fromEntries(
+    Object.entries(shares).map(([kind, share]) => [kind, Number((share * scale).toPrecision(15))]),
+  );
+}
+
+export function WorldSettings() {
+  const { present, sensor_controls, experiment } = opened.value;
+  const { gamma, slip, gust, step_reward, bump_reward, max_steps, actions } = present.world;
+  const noise = {
+    kind: "switch",
+    path: "sensor",
+    label: "Observation noise",
+    help: "The agent is told its position with an error, and learns about the cell that it thinks it is in.",
+    value: present.sensor.kind !== "exact",
+  };
+  const setNoise = (/** @type {boolean} */ on) =>
+    change({ type: "edit", set: { "sensor.kind": on ? "position_noise" : "exact" } }, noise.path);
+  const rare = sensor_controls.filter(({ folded, path }) => folded || path === "sensor.kind");
+  return html`
+    <section>
+      <h2>World</h2>
+      <${ControlField} control=${slider("gamma", gamma)} />
+      <${ControlField} control=${slider("slip", totalOf(slip))} onCommit=${(/** @type {number} */ total) => edit("world.slip", scaledSlip(slip, total))} />
+      <${ControlField} control=${slider("step_reward", step_reward)} />
+      <${ControlField} control=${noise} onCommit=${setNoise} />
+      ${fieldsFor(sensor_controls.filter((control) => !rare.includes(control)))}
+      <details>
+        <summary>Size, moves, seed and more</summary>
+        <${Size} />
+        <${Actions} actions=${actions} />
+        <${Typed} path="world.max_steps" label="Longest episode" help="An episode is cut short after this many steps."
+          value=${max_steps} blank="no limit" onCommit=${(/** @type {number | null} */ value) => edit("world.max_steps", value)} />
+        <${Typed} path="seed" label="Seed" help="Decides every random draw. Changing it starts the run again."
+          value=${experiment.seed} onCommit=${(/** @type {number} */ seed) => change({ type: "reset", seed }, "seed")} />
+        ${fieldsFor([...rare, slider("bump_reward", bump_reward), ...slidersOf("slip", slip), ...slidersOf("gust", gust)])}
+      </details>
+    </section>`;
+}
+
+/** @param {Setting & Parameters<typeof NumberBox>[0]} props */
+const Typed = (props) =>
+  html`<${Field} setting=${props}><div class="row boxed"><span>${props.label}</span><${NumberBox} ...${props} /></div><//>`;
+
+function Size() {
+  const { rows, cols } = board.value;
+  const help = `Up to ${hello.value?.max_side}. Resizing keeps what fits.`;
+  // Two quick changes must not undo each other, so the second starts from the first.
+  const size = { rows, cols };
+  /** @param {"rows" | "cols"} side */
+  const resize = (side) => async (/** @type {number} */ length) => {
+    if (!(await change({ type: "resize", ...Object.assign(size, { [side]: length }) }, side)))
+      Object.assign(size, { rows, cols });
+  };
+  return html`
+    <${Typed} path="rows" label="Rows" help=${help} value=${rows} onCommit=${resize("rows")} />
+    <${Typed} path="cols" label="Columns" help=${help} value=${cols} onCommit=${resize("cols")} />`;
+}
+
+/** @param {{actions: string[]}} props */
+function Actions({ actions }) {
+  const setting = { path: "world.actions", help: "The moves that the agent may choose from." };
+  /** @param {string} action */
+  const toggle = (action) =>
+    edit(setting.path, actions.includes(action) ? actions.filter((other) => other !== action) : [...actions, action]);
+  return html`
+    <${Field} setting=${setting}>
+      <div class="row">
+        <span>Moves</span>
+        <div class="compass" role="group" aria-label="Moves">
+          ${Object.entries(DIRECTIONS).map(
+            ([action, { name, sign }]) => html`
+              <button aria-label=${name} title=${name} aria-pressed=${actions.includes(action)} onClick=${() => toggle(action)}>${sign}</button>`,
+          )}
+        </div>
+      </div>
+    <//>`;
+}

@@ -1,0 +1,72 @@
+/** Keeps the experiment and its step in the address bar, so that a reload loses nothing. */
+import { computed, effect } from "@preact/signals";
+import { playing, setup, steps } from "./store.js";
+
+const PLAYING_GAP_MS = 1000;
+// Browsers refuse more than about three writes a second, though they allow a burst.
+const SUSTAINED_GAP_MS = 400;
+const BURST_MS = 20 * SUSTAINED_GAP_MS;
+const STORAGE_KEY = "gridsight.run";
+
+/** The present experiment at the present step, as it follows the `#` of a link. */
+export const fragment = computed(() => (setup.value ? `${setup.value.link}&t=${steps.value}` : ""));
+
+/** @param {string} part */
+export const linkTo = (part) => new URL(`#${part}`, location.href).href;
+
+let token = "";
+let untouched = "";
+let writtenLink = "";
+let writtenAt = 0;
+let spentUntil = 0;
+let timer = 0;
+
+export function writeAddress() {
+  if (!setup.peek() || fragment.peek() === untouched) return;
+  untouched = "";
+  writtenLink = setup.peek()?.link ?? "";
+  writtenAt = Date.now();
+  spentUntil = Math.max(spentUntil, writtenAt) + SUSTAINED_GAP_MS;
+  history.replaceState(null, "", `#${fragment.peek()}`);
+  storeRun();
+}
+
+/** Leaves the address as the user typed it for as long as the page is at `part`. @param {string} part */
+export function spareAddress(part) {
+  untouched = part;
+}
+
+export function keepAddress() {
+  effect(() => {
+    if (!fragment.value) return;
+    const onlyTheStep = playing.value && setup.value?.link === writtenLink;
+    const wait = Math.max(onlyTheStep ? writtenAt + PLAYING_GAP_MS : 0, spentUntil - BURST_MS) - Date.now();
+    clearTimeout(timer);
+    if (wait > 0) timer = setTimeout(writeAddress, wait);
+    else writeAddress();
+  });
+}
+
+/** Notes this socket's token, and returns the last one's if it belongs to the address as it stands. @param {string} next */
+export function swapToken(next) {
+  const last = token || storedToken();
+  token = next;
+  return last;
+}
+
+// A frame on another site may be denied storage. The run is then replayed from its link instead.
+function storeRun() {
+  try {
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ token, hash: location.hash }));
+  } catch {}
+}
+
+/** @returns {string | undefined} */
+function storedToken() {
+  try {
+    const run = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}");
+    return run.hash === location.hash ? run.token : undefined;
+  } catch {
+    return undefined;
+  }
+}

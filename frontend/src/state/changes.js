@@ -1,0 +1,69 @@
+/** Every change to the experiment goes through here, which is what makes each one undoable. */
+/** @import { Request, Setup } from "../connection/protocol.js" */
+/** @import { Signal } from "@preact/signals" */
+import { signal } from "@preact/signals";
+import { request } from "../connection/socket.js";
+import { fragment } from "./address.js";
+import { opened, problem } from "./store.js";
+
+const HISTORY_LIMIT = 200;
+
+/** Each entry is the message that takes a change back. */
+export const undoable = signal(/** @type {Request[]} */ ([]));
+export const redoable = signal(/** @type {Request[]} */ ([]));
+
+/** @type {Promise<unknown>} */
+let lastChange = Promise.resolve();
+
+/**
+ * Sends a change. If it is accepted and changes anything, `record` gets the message that would take it back.
+ * @param {Request} message @param {string | null} path @param {(inverse: Request) => void} record
+ * @returns {Promise<boolean>} whether it was accepted
+ */
+function submit(message, path, record) {
+  return new Promise((resolve) =>
+    request(message, (reply) => {
+      problem.value = reply.type === "error" ? { message: reply.message, path } : null;
+      const inverse = reply.type === "experiment" && inverseOf(message, reply);
+      if (inverse) record(inverse);
+      resolve(reply.type === "experiment");
+    }),
+  );
+}
+
+/** @param {Request} message @param {Setup} after @returns {Request | null} */
+function inverseOf(message, after) {
+  if (message.type === "open" || "seed" in message) return { type: "open", link: fragment.value };
+  const { present } = opened.value;
+  return JSON.stringify(present) === JSON.stringify(after.present) ? null : { type: "edit", set: present };
+}
+
+/** @param {Signal<Request[]>} stack @param {Request} message */
+function push(stack, message) {
+  stack.value = [...stack.value, message].slice(-HISTORY_LIMIT);
+}
+
+/** @param {Request} message @param {string | null} path the control beside which a refusal is shown */
+export function change(message, path = null) {
+  const accepted = submit(message, path, (inverse) => {
+    push(undoable, inverse);
+    redoable.value = [];
+  });
+  lastChange = accepted;
+  return accepted;
+}
+
+/** @param {string} path @param {unknown} value */
+export const edit = (path, value) => change({ type: "edit", set: { [path]: value } }, path);
+
+/** Waits for the changes on their way, since the newest of them is the one to take back. @param {Signal<Request[]>} from @param {Signal<Request[]>} to */
+function travel(from, to) {
+  lastChange = lastChange.then(() => {
+    const message = from.value.at(-1);
+    from.value = from.value.slice(0, -1);
+    return message && submit(message, null, (inverse) => push(to, inverse));
+  });
+}
+
+export const undo = () => travel(undoable, redoable);
+export const redo = () => travel(redoable, undoable);

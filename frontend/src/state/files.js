@@ -1,0 +1,45 @@
+/** Opening and saving files. */
+import { request } from "../connection/socket.js";
+import { change } from "./changes.js";
+import { opened, problem } from "./store.js";
+
+const LARGEST_FILE_MB = 16;
+
+/** @param {File | undefined} file */
+export async function openFile(file) {
+  if (!file) return;
+  /** @param {string | undefined} reason */
+  const refuse = (reason) => {
+    problem.value = { message: `${file.name} could not be opened. ${reason}`, path: null };
+  };
+  if (file.size > LARGEST_FILE_MB * 2 ** 20) return refuse(`It is larger than ${LARGEST_FILE_MB} MB.`);
+  try {
+    if (!(await change({ type: "open", file: await file.text() }))) refuse(problem.value?.message);
+  } catch {
+    refuse("The browser could not read it.");
+  }
+}
+
+export function listenForFiles() {
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    openFile(event.dataTransfer?.files[0]);
+  });
+}
+
+/** @param {string} name @param {string} json */
+function download(name, json) {
+  const href = URL.createObjectURL(new Blob([json, "\n"], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+export const saveExperiment = () => download("experiment.json", JSON.stringify(opened.value.experiment, null, 2));
+
+export function saveResults() {
+  request({ type: "results" }, (reply) => {
+    if (reply.type === "results") download("results.json", JSON.stringify(reply.results));
+    else if (reply.type === "error") problem.value = { message: reply.message, path: null };
+  });
+}

@@ -1,0 +1,37 @@
+/** Takes frames in, and shows the newest one at each repaint. */
+/** @import { Frame } from "../connection/protocol.js" */
+import { batch } from "@preact/signals";
+import { send } from "../connection/socket.js";
+import { recordCurves } from "./curves.js";
+import { frame, playing, readableFrame, setup, status, steps } from "./store.js";
+
+const READING_GAP_MS = 200;
+
+/** @type {Frame[]} */
+let arrived = [];
+let readAt = 0;
+
+/** @param {Frame} next */
+export function receiveFrame(next) {
+  // Curves come only when they change, so they are kept even from a frame that is never drawn.
+  recordCurves(next);
+  if (arrived.push(next) === 1) requestAnimationFrame(showNewest);
+}
+
+/** @param {number} now */
+function showNewest(now) {
+  const frames = arrived;
+  arrived = [];
+  for (const _ of frames) send({ type: "ack" });
+  const newest = frames[frames.length - 1];
+  if (newest.revision !== setup.value?.revision) return;
+  batch(() => {
+    frame.value = newest;
+    playing.value = newest.playing;
+    if (status.value?.phase !== "replaying") steps.value = newest.steps;
+    if (!newest.playing || now - readAt >= READING_GAP_MS) {
+      readAt = now;
+      readableFrame.value = newest;
+    }
+  });
+}

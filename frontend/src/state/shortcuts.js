@@ -1,0 +1,26 @@
+/** Keys that work anywhere on the page, unless the control in focus has a use for them. */
+import { redo, undo } from "./changes.js";
+import { ARROW_KEYS } from "./directions.js";
+import { setup } from "./store.js";
+import { move, step, togglePlay } from "./transport.js";
+
+export function listenForShortcuts() {
+  addEventListener("keydown", (event) => {
+    const act = !event.defaultPrevented && !event.altKey && setup.value && shortcutFor(event);
+    if (!act) return;
+    event.preventDefault();
+    act();
+  });
+}
+
+/** @param {KeyboardEvent} event @returns {(() => void) | undefined} */
+function shortcutFor({ key, target, ctrlKey, metaKey, shiftKey }) {
+  const within = (/** @type {string} */ selector) => target instanceof Element && target.closest(selector);
+  if (within("input[type=number], input[type=text]")) return undefined;
+  if (ctrlKey || metaKey) return { z: shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
+  if (within("input, select, .scrolls")) return undefined;
+  if (key === ".") return step;
+  if (key === " ") return within("button, summary") ? undefined : togglePlay;
+  const action = ARROW_KEYS[key];
+  return action && setup.value?.agents[0].acts ? () => move(action) : undefined;
+}

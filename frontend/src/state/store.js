@@ -1,0 +1,25 @@
+/** What the server has told the page. */
+/** @import { Signal } from "@preact/signals" */
+/** @import { Frame, Hello, Setup, Status } from "../connection/protocol.js" */
+import { signal } from "@preact/signals";
+
+export const hello = signal(/** @type {Hello | null} */ (null));
+export const setup = signal(/** @type {Setup | null} */ (null));
+export const status = signal(/** @type {Status | null} */ (null));
+
+/** The newest frame, for the grid. */
+export const frame = signal(/** @type {Frame | null} */ (null));
+/** The same a few times a second while playing, for text: nobody reads faster, and laying it out is costly. */
+export const readableFrame = signal(/** @type {Frame | null} */ (null));
+
+export const steps = signal(0);
+export const playing = signal(false);
+
+/** Why the socket is down. */
+export const outage = signal(/** @type {string | null} */ (null));
+export const notice = signal(/** @type {{text: string} | null} */ (null));
+/** The last refusal, and the path of the control to show it beside; with no path it is shown over the grid. */
+export const problem = signal(/** @type {{message: string, path: string | null} | null} */ (null));
+
+/** The experiment, for the parts of the page that exist only once there is one. */
+export const opened = /** @type {Signal<Setup>} */ (setup);

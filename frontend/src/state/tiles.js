@@ -1,0 +1,40 @@
+/** The map as the page draws it: the server's, under any strokes that the server has not answered yet. */
+/** @import { Cell, Tile } from "../connection/protocol.js" */
+import { computed, signal } from "@preact/signals";
+import { setup } from "./store.js";
+
+/**
+ * @typedef {{rows: number, cols: number, actions: string[], tiles: Tile[]}} Board
+ * @typedef {{cells: Cell[], tile: Tile | null}} Stroke A stroke with no tile marks cells for a `paint` control.
+ */
+
+/** @type {Tile} */
+export const FLOOR = {};
+/** @type {Record<string, Tile>} */
+const BUILT_IN = { ".": FLOOR, "#": { wall: true }, S: { start: 1 } };
+
+export const board = computed(
+  /** @returns {Board} */ () => {
+    if (!setup.value) return { rows: 0, cols: 0, actions: [], tiles: [] };
+    const { map, legend, actions } = setup.value.present.world;
+    const known = { ...BUILT_IN, ...legend };
+    const tiles = map.flatMap((row) => Array.from(row, (character) => known[character]));
+    return { rows: map.length, cols: tiles.length / map.length, actions, tiles };
+  },
+);
+
+export const strokeInHand = signal(/** @type {Stroke | null} */ (null));
+export const strokesSent = signal(/** @type {Stroke[]} */ ([]));
+export const strokes = computed(() => [...strokesSent.value, ...(strokeInHand.value ? [strokeInHand.value] : [])]);
+
+export const paintedBoard = computed(() => {
+  const { rows, cols } = board.value;
+  const tiles = board.value.tiles.slice();
+  for (const { cells, tile } of strokes.value) {
+    for (const [row, col] of cells) if (tile && row < rows && col < cols) tiles[row * cols + col] = tile;
+  }
+  return { ...board.value, tiles };
+});
+
+/** Whether the agent never chooses a move here, so that a layer has nothing to say. @param {Tile} tile */
+export const isSolid = (tile) => Boolean(tile.wall || tile.terminal || tile.restart) || tile.exit !== undefined;

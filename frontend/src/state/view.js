@@ -1,0 +1,30 @@
+/** What the user has chosen to look at, and how fast. */
+/** @import { Cell } from "../connection/protocol.js" */
+import { computed, signal } from "@preact/signals";
+import { playing, setup } from "./store.js";
+import { board } from "./tiles.js";
+
+/** Steps a second; null is flat out. */
+export const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1e3, 3e3, 1e4, 1e5, 1e6, null];
+export const speed = signal(/** @type {number | null} */ (120));
+
+/** Whether single steps can be followed by eye at a rate of at most `limit`. @param {number} limit */
+export const slowerThan = (limit) => !playing.value || (speed.value ?? Infinity) <= limit;
+
+/** The layer last picked. It is remembered while an algorithm that lacks it is shown. */
+export const wanted = signal({ layer: "q", choice: 0 });
+export const layers = computed(() => setup.value?.agents[0].layers ?? []);
+export const layer = computed(() => layers.value.find(({ name }) => name === wanted.value.layer) ?? layers.value.at(0));
+export const choice = computed(() =>
+  wanted.value.choice < (layer.value?.choices.length ?? 0) ? wanted.value.choice : 0,
+);
+
+export const tableShown = signal(false);
+export const pageHidden = signal(document.hidden);
+
+export const hovered = signal(/** @type {Cell | null} */ (null));
+export const selected = signal(/** @type {Cell | null} */ (null));
+
+/** @param {Cell | null} cell */
+export const onBoard = (cell) => (cell && cell[0] < board.value.rows && cell[1] < board.value.cols ? cell : null);
+export const viewedCell = computed(() => onBoard(hovered.value) ?? onBoard(selected.value));
