@@ -57,7 +57,7 @@ export function createPlot(holder, theme) {
         y: { range: (_, low, high) => (low === null ? [0, 1] : uPlot.rangeNum(low, high, 0.05, true)) },
       },
       axes: [
-        { ...axis, size: 18, space: 50, grid: { show: false }, incrs: WHOLE_STEPS },
+        { ...axis, size: 18, space: 40, grid: { show: false }, incrs: WHOLE_STEPS },
         { ...axis, size: 42, space: 26, grid: { stroke: theme.line, width: 1 } },
       ],
       series: [

@@ -85,6 +85,6 @@ function drawGroupLabels(scene, groups) {
   const aside = layer.cells || layer.actions || layer.arrows || layer.chances ? camera.size * 0.34 : 0;
   setText(scene, aside ? 10 : clamp(camera.size * 0.25, 10, 20), theme.ink, 600);
   eachOpenCell(scene, (index, x, y) => {
-    if (groups[index] >= 0) pen.fillText(String(groups[index]), x + aside, y + aside);
+    if (groups[index] >= 0) pen.fillText(String(groups[index]), x + aside, y - aside);
   });
 }

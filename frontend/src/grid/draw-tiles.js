@@ -8,6 +8,7 @@ import { ICONS } from "../icons.js";
 import { DIRECTIONS } from "../state/directions.js";
 import { FLOOR, isSolid } from "../state/tiles.js";
 import { clamp } from "./camera.js";
+import { showsActionNumbers } from "./draw-numbers.js";
 import { eachCell, ROOM, setText } from "./scene.js";
 
 /** @typedef {{tone: keyof Theme, corner: [number, number], icon?: IconName, turn?: number, text?: string}} Badge */
@@ -36,7 +37,8 @@ function badgesOf({ start, reward, leave_reward, teleport, mirror, wind }) {
   /** @type {Badge[]} */
   const badges = [];
   if (start) badges.push({ tone: "wall", corner: [-1, -1], text: start === 1 ? "S" : `S×${brief(start)}` });
-  if (teleport) badges.push({ tone: "magic", corner: [-1, 1], icon: "teleport", text: signed(teleport.reward ?? 0) });
+  if (teleport) badges.push({ tone: "magic", corner: [-1, 1], icon: "teleport" });
+  if (teleport?.reward) badges.push({ tone: "magic", corner: [1, 1], text: signed(teleport.reward) });
   if (reward !== undefined) badges.push({ tone: payTone(reward), corner: [1, -1], text: signed(reward) });
   if (mirror) badges.push({ tone: "magic", corner: [start ? 0 : -1, -1], icon: "mirror" });
   if (leave_reward)
@@ -107,10 +109,13 @@ function drawBadge(scene, badge, x, y) {
   const { pen, camera, theme } = scene;
   const { size } = camera;
   const height = clamp(size * 0.19, Math.min(11, size - 2), 20);
-  const text = size >= ROOM.corners || badge.text === "S" ? badge.text : undefined;
+  // Four numbers a cell leave only its very corners free.
+  const crowded = showsActionNumbers(scene);
+  const hasRoom = size >= ROOM.corners && !(crowded && badge.icon && (badge.text?.length ?? 0) > 1);
+  const text = hasRoom || badge.text === "S" ? badge.text : undefined;
   const icon = badge.icon ?? (text ? undefined : "reward");
   setText(scene, height * 0.78, theme["on-tile"], 700);
-  const textWidth = text ? pen.measureText(text).width : 0;
+  const textWidth = text ? Math.min(pen.measureText(text).width, size * (crowded ? 0.26 : 0.8)) : 0;
   const width = Math.max(height, textWidth + (icon ? height * 0.9 : 0) + (text ? 4 : 0));
   const atX = x + 0.5 + (badge.corner[0] * Math.max(size - width - 4, 0)) / 2;
   const atY = y + 0.5 + (badge.corner[1] * Math.max(size - height - 4, 0)) / 2;
