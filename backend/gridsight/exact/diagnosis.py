@@ -3,12 +3,16 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order
 
-from gridsight.arrays import Bools, Ints
+from gridsight.arrays import Bools, Floats, Ints
+from gridsight.exact.graph import graph_of
+from gridsight.exact.iteration import first_route, improving_plans
+from gridsight.exact.routes import Routes, count_by_node
 from gridsight.exact.solution import Solution
+from gridsight.jit import loop
 from gridsight.world.mdp import END, Kind, Mdp
+
+TINY_CHANCE = 0.01
 
 
 class Finding(NamedTuple):
@@ -18,22 +22,126 @@ class Finding(NamedTuple):
 
 def diagnose(mdp: Mdp, solution: Solution) -> list[Finding]:
     """What a teacher should know before training."""
-    return explain_nulls(mdp, solution)
+    routes = Routes(graph_of(mdp._replace(gamma=1.0)))
+    visited = _visited(mdp)
+    trapped = mdp.acts & ~_can_end(routes)
+    pay = _pay_of_endings(mdp)
+    findings = []
+
+    if not (visited & mdp.acts & ~trapped).any():
+        # With discounting, a world that has no endings is meant to go on for ever.
+        if mdp.gamma == 1 or not np.isnan(pay).all():
+            findings += _found("No ending can be reached from the start, so episodes never end.", visited & mdp.acts)
+    else:
+        findings += _found(
+            "The agent can get to these cells, and no ending can be reached from them.", visited & trapped
+        )
+    findings += _goal_findings(mdp, pay, visited, risks_a_trap=bool((visited & trapped).any()))
+
+    unvisited = mdp.acts & ~visited & (mdp.kind != Kind.EXIT.value)
+    if unvisited.any():
+        # Cells behind a goal or upwind are never visited either, but they lead to those that are.
+        leads_in = np.logical_or.reduceat(_lands_on(mdp, visited), mdp.first[:: mdp.actions][:-1][mdp.acts])
+        doors = np.zeros(routes.nodes, np.bool_)
+        doors[:-1][mdp.acts] = leads_in
+        pocket = unvisited & (routes.toward(routes.graph.rows, doors).depth[:-1] < 0)
+        findings += _found("These cells are walled off from the start: the agent never visits them.", pocket)
+    return findings + explain_nulls(mdp, solution)
 
 
 def explain_nulls(mdp: Mdp, solution: Solution) -> list[Finding]:
     """Why some values are not finite."""
-    cells = np.flatnonzero(mdp.acts & ~np.isfinite(solution.values))
-    return [Finding("Some values are not finite.", cells)] if len(cells) else []
+    values = np.where(mdp.acts, solution.values, 0.0)
+    cure = "A discount γ below 1 would give them a value."
+    return [
+        *_found(f"Values are unbounded in these cells: rewards add up for ever. {cure}", values == np.inf),
+        *_found(f"Values are unbounded below in these cells: costs may add up for ever. {cure}", values == -np.inf),
+        *_found(
+            f"The sum of rewards has no limit in these cells: gains and losses may both go on for ever. {cure}",
+            np.isnan(values),
+        ),
+    ]
 
 
 def can_end(mdp: Mdp) -> Bools:
-    """The states from which some path leads to an ending."""
-    n = mdp.states
-    source = np.repeat(np.arange(n * mdp.actions), np.diff(mdp.first)) // mdp.actions
-    kind = np.where(mdp.landing == END, Kind.TERMINAL, mdp.kind[mdp.landing])
-    to = np.where(kind == Kind.TERMINAL, n + 1, np.where(kind == Kind.RESTART, n, mdp.landing))
-    starts = np.flatnonzero(mdp.start)
-    source, to = np.r_[source, np.full(len(starts), n)], np.r_[to, starts]
-    found = breadth_first_order(sparse.csr_array((np.ones(len(to)), (to, source)), (n + 2, n + 2)), n + 1)[0]
-    return np.isin(np.arange(n), found)
+    """The states that the agent can act from, and from which some path leads to an ending."""
+    return _can_end(Routes(graph_of(mdp._replace(gamma=1.0))))
+
+
+def _can_end(routes: Routes) -> Bools:
+    return routes.toward(routes.graph.rows, count_by_node(routes.graph.leak > 0) > 0).depth[:-1] >= 0
+
+
+def _visited(mdp: Mdp) -> Bools:
+    """The cells that some path from a start lands on."""
+    visited = mdp.start > 0
+    _spread(mdp, visited, np.empty(mdp.states, np.int64))
+    return visited
+
+
+@loop
+def _spread(mdp: Mdp, visited: Bools, stack: Ints) -> None:
+    height = 0
+    for s in range(len(visited)):
+        stack[height] = s
+        height += visited[s]
+    while height:
+        height -= 1
+        for outcome in range(mdp.first[stack[height] * mdp.actions], mdp.first[(stack[height] + 1) * mdp.actions]):
+            landing = mdp.landing[outcome]
+            if landing != END and not visited[landing]:
+                visited[landing], stack[height] = True, landing
+                height += 1
+
+
+def _lands_on(mdp: Mdp, cells: Bools) -> Bools:
+    """For each outcome, whether it lands on one of the cells."""
+    return np.append(cells, False).take(mdp.landing)  # END picks the last.
+
+
+def _found(text: str, cells: Bools) -> list[Finding]:
+    return [Finding(text, np.flatnonzero(cells))] if cells.any() else []
+
+
+def _pay_of_endings(mdp: Mdp) -> Floats:
+    """The most that ending in each cell pays: NaN where it is no ending, and -inf at a terminal that nothing enters."""
+    terminals, exits = mdp.kind == Kind.TERMINAL.value, np.flatnonzero(mdp.kind == Kind.EXIT.value)
+    pay = np.where(terminals, -np.inf, np.nan)
+    entries = np.flatnonzero(_lands_on(mdp, terminals))
+    np.maximum.at(pay, mdp.landing[entries], mdp.reward[entries])
+    pay[exits] = mdp.reward[mdp.first[exits * mdp.actions]]
+    return pay
+
+
+def _goal_findings(mdp: Mdp, pay: Floats, visited: Bools, risks_a_trap: bool) -> list[Finding]:
+    """The goals are the endings that pay more than 0 or, where none does, those that pay most."""
+    endings = ~np.isnan(pay)
+    best_at_hand = pay.max(where=endings & visited, initial=-np.inf)
+    # The model does not say what a terminal that is walled in would pay. With no other prize, it is taken for the goal.
+    missed = endings & ~visited & ((pay > best_at_hand) | ((pay == -np.inf) & (best_at_hand <= 0)))
+    if missed.any():
+        return _found("The goal is unreachable: no path leads to it from the start.", missed)
+    goals = pay > 0 if best_at_hand > 0 else pay == best_at_hand
+    if not goals.any() or not (risks_a_trap or (endings & visited & ~goals).any()):
+        return []
+    chance = _best_chance(mdp, goals)
+    if chance >= TINY_CHANCE:
+        return []
+    odds = f"about 1 in {1 / chance:,.0f}" if chance > 1e-9 else "less than 1 in a billion"
+    return _found(
+        f"Even the best policy rarely reaches the goal: {odds}. A learner may never find it.", goals & visited
+    )
+
+
+def _best_chance(mdp: Mdp, goals: Bools) -> float:
+    """The best chance of ending in a goal, or a lower bound on it once that is not tiny."""
+    exits = np.flatnonzero(mdp.kind == Kind.EXIT.value)
+    reward = _lands_on(mdp, goals & (mdp.kind == Kind.TERMINAL.value)).astype(np.float64)
+    reward[mdp.landing == END] = goals[exits].repeat(mdp.actions)
+    graph = graph_of(mdp._replace(gamma=1.0, reward=reward))
+    stops = np.zeros(mdp.states + 1, np.bool_)
+    route, _ = first_route(Routes(graph), graph, stops)
+    for plan in improving_plans(graph, route, stops, floor=0.0):
+        if plan.values[-1] >= TINY_CHANCE:
+            break
+    return float(plan.values[-1])

@@ -4,44 +4,48 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsight.arrays import Bools, Floats
-from gridsight.jit import kernel
+from gridsight.arrays import Bools, Floats, Ints
+from gridsight.jit import loop
 from gridsight.world.mdp import Kind, Mdp
 
 TIE = 1e-9
 
 
 class Solution(NamedTuple):
-    """Values are NaN at walls, 0 at terminal and restart cells, ±inf where unbounded, and NaN where a sum has no limit."""
+    """Values are 0 at terminal and restart cells, ±inf where unbounded, and NaN at walls and for a limitless sum."""
 
     values: Floats  # [state]
     q: Floats  # [state, action]
     best: Bools  # [state, action]: every best action; none where the agent cannot act
     start_value: float
+    choice: Ints | None = None  # [state]: from `solve_mdp` alone, for `optimal_policy`
 
 
 def solution_of(mdp: Mdp, values: Floats, q: Floats) -> Solution:
     """Blank the walls of `values` and `q`, in place, and add what follows from them."""
-    walls = mdp.kind == Kind.WALL.value
-    values[walls] = np.nan
-    q[walls] = np.nan
-    starts = mdp.start > 0
+    walls = np.flatnonzero(mdp.kind == Kind.WALL.value)
+    values[walls] = q[walls] = np.nan
+    starts = np.flatnonzero(mdp.start > 0)
     with np.errstate(invalid="ignore"):
-        start_value = float(np.sum(mdp.start[starts] * values[starts]))
+        start_value = float((mdp.start[starts] * values[starts]).sum())
     return Solution(values, q, ties(q, mdp.acts), start_value)
 
 
-@kernel
 def ties(q: Floats, acts: Bools) -> Bools:
     """The actions within 1e-9, relative, of each state's best. NaN ranks above -inf and below every number."""
-    best = np.empty(q.shape, np.bool_)
-    for s in range(len(q)):
-        top, limitless = -np.inf, False
-        for value in q[s]:
-            limitless |= value != value
-            if value > top:
-                top = value
-        least = top - TIE * abs(top) if top < np.inf else top
-        for a, value in enumerate(q[s]):
-            best[s, a] = acts[s] and (value != value if limitless and top == -np.inf else value >= least)
+    best = np.zeros(q.shape, np.bool_)
+    _mark_ties(q, acts, best)
     return best
+
+
+@loop
+def _mark_ties(q: Floats, acts: Bools, best: Bools) -> None:
+    for s in range(len(q)):
+        if acts[s]:
+            top, limitless = -np.inf, False
+            for a in range(q.shape[1]):
+                limitless |= q[s, a] != q[s, a]
+                top = q[s, a] if q[s, a] > top else top
+            least = top - TIE * abs(top) if top < np.inf else top
+            for a in range(q.shape[1]):
+                best[s, a] = q[s, a] != q[s, a] if limitless and top == -np.inf else q[s, a] >= least

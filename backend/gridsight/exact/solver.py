@@ -3,22 +3,36 @@
 import numpy as np
 
 from gridsight.arrays import Floats
-from gridsight.exact.evaluation import evaluate
+from gridsight.exact.graph import graph_of
+from gridsight.exact.iteration import best_plan, first_route
+from gridsight.exact.routes import STOP, Routes
 from gridsight.exact.solution import Solution
+from gridsight.exact.sweeps import looking_ahead
+from gridsight.exact.undiscounted import undiscounted_plan
 from gridsight.world.mdp import Mdp
 
 
 def solve_mdp(mdp: Mdp) -> Solution:
     """V*, Q* and every best action."""
-    solution = evaluate(mdp, np.full((mdp.states, mdp.actions), 1 / mdp.actions))
-    for _ in range(200):
-        previous, solution = solution, evaluate(mdp, optimal_policy(mdp, solution))
-        if np.allclose(previous.values, solution.values, 1e-11, 0, equal_nan=True):
-            break
-    return solution
+    graph = graph_of(mdp)
+    if mdp.gamma == 1:
+        plan = undiscounted_plan(graph)
+    else:
+        stops = np.zeros(mdp.states + 1, np.bool_)
+        route, floor = first_route(Routes(graph), graph, stops)
+        plan = best_plan(graph, route, stops, floor)
+    solution = looking_ahead(mdp, plan.values[:-1])
+    limitless = np.flatnonzero(np.isnan(plan.values[:-1]))
+    solution.best[limitless] = np.isnan(solution.q[limitless])
+    return solution._replace(choice=plan.choice[:-1])
 
 
 def optimal_policy(mdp: Mdp, solution: Solution) -> Floats:
-    """The chance of each action under a policy that attains V*."""
-    chances: Floats = solution.best / np.maximum(solution.best.sum(axis=1, keepdims=True), 1)
-    return chances
+    """The chance of each action under a policy that attains V*, given the answer of `solve_mdp`.
+
+    Not every choice among tied actions would: at γ = 1, walking into a wall can tie with walking to the goal.
+    """
+    if solution.choice is None:
+        raise ValueError("An optimal policy needs the solution that solve_mdp gives.")
+    policy = np.where(solution.choice[:, None] == STOP, 1 / mdp.actions, np.eye(mdp.actions)[solution.choice])
+    return policy * mdp.acts[:, None]

@@ -4,10 +4,10 @@ import numpy as np
 
 from gridsight.arrays import Floats
 from gridsight.exact.solution import Solution, solution_of, ties
-from gridsight.jit import inline, kernel
+from gridsight.jit import inline, loop
 from gridsight.world.mdp import END, Kind, Mdp
 
-__all__ = ["after_sweeps", "backup", "sweep", "ties", "value_of_restart"]
+__all__ = ["after_sweeps", "backup", "looking_ahead", "sweep", "ties", "value_of_restart"]
 
 _RESTART = Kind.RESTART.value
 _TELEPORT = Kind.TELEPORT.value
@@ -75,8 +75,15 @@ def after_sweeps(mdp: Mdp, count: int, policy: Floats | None = None) -> Solution
     return solution_of(mdp, values, q)
 
 
-@kernel
+@loop
 def _sweep_often(mdp: Mdp, values: Floats, q: Floats, policy: Floats, use_policy: bool, count: int) -> None:
     for _ in range(count):
         if sweep(mdp, values, q, policy, use_policy, False) == 0:
             return
+
+
+def looking_ahead(mdp: Mdp, values: Floats) -> Solution:
+    """The solution with these values, and the Q of one backup from them."""
+    values, q = np.where(mdp.acts, values, 0.0), np.zeros((mdp.states, mdp.actions))
+    _sweep_often(mdp, values.copy(), q, q, False, 1)
+    return solution_of(mdp, values, q)

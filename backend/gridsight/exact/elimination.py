@@ -1,0 +1,196 @@
+"""The values of a policy, by eliminating one state after another.
+
+A state's chance of leaving is the sum of its ways out, never 1 less its chance of staying (Grassmann, Taksar and
+Heyman's rule). So no digits cancel, however tiny a value or long an episode, and a loop with no way out shows as an
+exact 0. States are eliminated in groups, each in a small dense matrix, its front, whose remainder is added to a later one.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gridsight.arrays import Floats, Ints
+from gridsight.exact.dissection import dissect
+from gridsight.exact.graph import ROUNDING, Graph
+from gridsight.jit import inline, kernel, loop
+
+SMALLEST = 1e-290
+"""Smaller values become 0, since arithmetic near the end of the floats' range is a hundred times slower."""
+
+# A front's last columns. SIZE sums the rewards without their signs.
+_LEAK, _SIZE, _REWARD = range(3)
+_TOTALS = 3
+
+
+class Chain(NamedTuple):
+    source: Ints  # [edge]
+    target: Ints  # [edge]
+    chance: Floats  # [edge]
+    totals: Floats  # [node, _TOTALS]
+
+
+def values_under(graph: Graph, members: Ints, policy: Floats) -> Floats:
+    """V of each node under `policy` [node, action], which must not lead out of `members`. Other nodes get 0."""
+    nodes, room = len(policy), len(graph.target)
+    chain = Chain(np.empty(room, np.uint32), np.empty(room, np.uint32), np.empty(room), np.zeros((nodes, _TOTALS)))
+    edges = _follow(graph, policy, chain)
+    chain = Chain(chain.source[:edges], chain.target[:edges], chain.chance[:edges], chain.totals)
+    order, box = dissect(graph.cols, nodes, members, chain.source, chain.target)
+    place = np.empty(nodes, np.uint32)
+    place[order] = np.arange(len(order))
+    chain = Chain(place.take(chain.source), place.take(chain.target), chain.chance, chain.totals.take(order, axis=0))
+    found, values = np.empty(len(order)), np.zeros(nodes)
+    _eliminate(chain, box, np.full((5, len(order) + _TOTALS), -1), np.empty(edges, np.int64), found)
+    values[order] = found
+    return values
+
+
+@loop
+def _follow(graph: Graph, policy: Floats, chain: Chain) -> int:
+    nodes, actions = policy.shape
+    edges = 0
+    for node in range(nodes):
+        reward = size = leak = 0.0
+        for action in range(actions):
+            share, row = policy[node, action], node * actions + action
+            if share > 0:
+                reward += share * graph.reward[node, action]
+                size += share * abs(graph.reward[node, action])
+                leak += share * graph.leak[node, action]
+                for edge in range(graph.first[row], graph.first[row + 1]):
+                    chain.source[edges], chain.target[edges] = node, graph.target[edge]
+                    chain.chance[edges] = share * graph.chance[edge]
+                    edges += 1
+        chain.totals[node, _LEAK] = leak
+        if abs(reward) > ROUNDING * size:
+            chain.totals[node, _REWARD], chain.totals[node, _SIZE] = reward, abs(reward)
+    return edges
+
+
+@kernel
+def _eliminate(chain: Chain, box: Ints, scratch: Ints, next_edge: Ints, values: Floats) -> None:
+    """Solve a chain whose nodes are numbered in the order of elimination."""
+    # Linked lists, by node: the edges whose earlier end it is, and the remainders whose earliest node it is.
+    first_edge, first_child, next_child, slot, gathered = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4]
+    for edge in range(len(next_edge)):
+        node = chain.source[edge] if chain.source[edge] < chain.target[edge] else chain.target[edge]
+        next_edge[edge], first_edge[node] = first_edge[node], edge
+    nothing = np.empty((0, 0))
+    fronts, solved, members = [nothing], [nothing], [gathered]
+    begin = 0
+    while begin < len(values):
+        # The group, from `begin` up to `end`, and the later nodes that it touches.
+        end, count = begin, 0
+        while end == begin or (
+            end < len(values) and first_child[end] < 0 and (slot[end] >= 0 or box[end] == box[begin] >= 0)
+        ):
+            child = first_child[end]
+            while child >= 0:
+                for i in range(len(solved[child]), len(members[child])):
+                    count = _gather(members[child][i], slot, gathered, count)
+                child = next_child[child]
+            edge = first_edge[end]
+            while edge >= 0:
+                count = _gather(chain.source[edge] + chain.target[edge] - end, slot, gathered, count)
+                edge = next_edge[edge]
+            end += 1
+        pivots = width = end - begin
+        for i in range(count):
+            width += gathered[i] >= end
+        nodes, parent, filled = np.empty(width, np.int64), len(values), pivots
+        for i in range(pivots):
+            nodes[i], slot[begin + i] = begin + i, i
+        for i in range(count):
+            if gathered[i] >= end:
+                nodes[filled], slot[gathered[i]] = gathered[i], filled
+                parent = gathered[i] if gathered[i] < parent else parent
+                filled += 1
+
+        front = np.empty((width, width + _TOTALS))
+        _add_edges(front, chain, begin, end, first_edge, next_edge, slot)
+        child = first_child[begin]
+        while child >= 0:
+            _add_remainder(front, fronts[child], members[child], len(solved[child]), slot, gathered)
+            fronts[child] = nothing
+            child = next_child[child]
+        rows = np.empty((pivots, width + _TOTALS))
+        _reduce(front, rows)
+        for i in range(width):
+            slot[nodes[i]] = -1
+        if parent < len(values):
+            next_child[len(fronts)], first_child[parent] = first_child[parent], len(fronts)
+        fronts.append(front)
+        solved.append(rows)
+        members.append(nodes)
+        begin = end
+    for group in range(len(solved) - 1, 0, -1):
+        _substitute(solved[group], members[group], values)
+
+
+@inline
+def _gather(node: int, slot: Ints, gathered: Ints, count: int) -> int:
+    if slot[node] >= 0:
+        return count
+    slot[node], gathered[count] = count, node
+    return count + 1
+
+
+@inline
+def _add_edges(front: Floats, chain: Chain, begin: int, end: int, first: Ints, following: Ints, slot: Ints) -> None:
+    for i in range(front.shape[0]):
+        for j in range(front.shape[1]):
+            front[i, j] = 0.0
+    for node in range(begin, end):
+        for total in range(_TOTALS):
+            front[node - begin, len(front) + total] = chain.totals[node, total]
+        edge = first[node]
+        while edge >= 0:
+            front[slot[chain.source[edge]], slot[chain.target[edge]]] += chain.chance[edge]
+            edge = following[edge]
+
+
+@inline
+def _add_remainder(front: Floats, child: Floats, nodes: Ints, pivots: int, slot: Ints, column: Ints) -> None:
+    for j in range(pivots, child.shape[1]):
+        column[j] = slot[nodes[j]] if j < len(child) else j - len(child) + len(front)
+    for i in range(np.uint32(pivots), np.uint32(len(child))):
+        for j in range(np.uint32(pivots), np.uint32(child.shape[1])):
+            front[np.uint32(column[i]), np.uint32(column[j])] += child[i, j]
+
+
+@inline
+def _reduce(front: Floats, rows: Floats) -> None:
+    """Write each of the group's nodes in terms of later ones, into `rows`, and put that in every row that uses it."""
+    width, stop = len(front), np.uint32(front.shape[1])
+    for i in range(width):
+        for pivot in range(i if i < len(rows) else len(rows)):
+            chance = front[i, pivot]
+            if chance > 0:
+                for j in range(np.uint32(pivot + 1), stop):
+                    front[i, j] += chance * rows[pivot, j]
+        if i < len(rows):
+            leaving = 0.0
+            for j in range(np.uint32(i + 1), np.uint32(width + _LEAK + 1)):
+                leaving += front[i, j]
+            if leaving == 0:
+                front[i, width + _REWARD] = _endless(front[i, width + _REWARD], front[i, width + _SIZE])
+                front[i, width + _LEAK] = leaving = 1.0
+            for j in range(np.uint32(i + 1), stop):
+                rows[i, j] = front[i, j] / leaving
+
+
+@inline
+def _endless(reward: float, size: float) -> float:
+    """What a loop with no way out is worth, from the reward of one lap."""
+    if size == 0:
+        return 0.0
+    return np.nan if abs(reward) < ROUNDING * size else reward * np.inf
+
+
+@inline
+def _substitute(rows: Floats, nodes: Ints, values: Floats) -> None:
+    for i in range(len(rows) - 1, -1, -1):
+        value = rows[i, len(nodes) + _REWARD]
+        for j in range(np.uint32(i + 1), np.uint32(len(nodes))):
+            value += rows[i, j] * values[nodes[j]] if rows[i, j] > 0 else 0.0
+        values[nodes[i]] = 0.0 if abs(value) < SMALLEST else value

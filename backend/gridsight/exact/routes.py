@@ -1,0 +1,144 @@
+"""Questions about paths alone: what leads where, and what can go on for ever."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gridsight.arrays import Bools, Ints
+from gridsight.exact.graph import Graph
+from gridsight.jit import loop
+
+STOP = -1
+"""In place of an action: the node is worth 0."""
+
+
+class Route(NamedTuple):
+    order: Ints  # the nodes that can reach a seed, nearest first
+    depth: Ints  # [node]: rises along `order`; -1 where no seed can be reached
+    choice: Ints  # [node]: the action likeliest to get nearer; STOP at seeds and where there is none
+
+
+class Routes:
+    """Searches a graph backward. `rows` is always [node, action]: the actions that may be used."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.nodes = len(graph.reward)
+        self._first = np.zeros(self.nodes + 2, np.uint32)
+        self._arrivals = np.empty(len(graph.target), np.uint32)
+        _index_arrivals(graph, self._first, self._arrivals)
+
+    def toward(self, rows: Bools, seeds: Bools, fallbacks: Bools | None = None) -> Route:
+        """Head for the nearest seed or, from where none can be reached, for the nearest fallback."""
+        order = np.empty(self.nodes, np.uint32)
+        depth, choice = np.full(self.nodes, -1, np.int32), np.full(self.nodes, STOP, np.int8)
+        tiers = (seeds, seeds if fallbacks is None else fallbacks)
+        found = _search(self.graph, self._first, self._arrivals, rows.ravel(), tiers, Route(order, depth, choice))
+        return Route(order[:found], depth, choice)
+
+    def closed(self, rows: Bools, havens: Bools | None = None) -> Bools:
+        """The most of `rows` that lead only to havens and to nodes which keep one of them."""
+        kept = rows.copy()
+        left = count_by_node(rows) + (havens is not None and havens)
+        _prune(self._first, self._arrivals, kept.ravel(), left, np.empty(self.nodes, np.uint32))
+        return kept
+
+    def sure(self, rows: Bools, havens: Bools) -> Bools:
+        """The rows after which an ending or a haven can still be reached for certain."""
+        rows = rows & (self.graph.tries < np.inf)
+        while True:
+            rows = self.closed(rows, havens)
+            lost = self.toward(rows, havens | (count_by_node(rows & (self.graph.leak > 0)) > 0)).depth < 0
+            if not rows[lost].any():
+                return rows
+            rows[lost] = False
+
+    def recurrent(self, rows: Bools) -> Bools:
+        """The most of `rows`, none of which may end, that can each be taken again and again: the end components."""
+        from scipy.sparse import csgraph, csr_array  # Slow to import, and few worlds need it.
+
+        graph = self.graph
+        row = np.repeat(np.arange(rows.size), np.diff(graph.first))
+        source = row // rows.shape[1]
+        still = rows & (graph.tries == np.inf)
+        rows = rows & ~still
+        while True:
+            rows = self.closed(rows)
+            used = rows.ravel()[row]
+            tails, heads = source[used], graph.target[used]
+            links = csr_array((np.ones(len(tails)), (tails, heads)), (self.nodes, self.nodes))
+            component = csgraph.connected_components(links, connection="strong")[1]
+            leaving = row[used][component[tails] != component[heads]]
+            if not len(leaving):
+                return rows | still
+            rows.ravel()[leaving] = False
+
+
+def count_by_node(rows: Bools) -> Ints:
+    """Like `rows.sum(axis=1)`, which is ten times slower on so short an axis."""
+    count: Ints = sum(rows.T.view(np.int8), np.zeros(len(rows), np.int8))
+    return count
+
+
+@loop
+def _index_arrivals(graph: Graph, first: Ints, arrivals: Ints) -> None:
+    """List, for each node, the rows that may lead to it."""
+    for edge in range(len(graph.target)):
+        first[graph.target[edge] + 2] += 1
+    for node in range(2, len(first)):
+        first[node] += first[node - 1]
+    for row in range(len(graph.first) - 1):
+        for edge in range(graph.first[row], graph.first[row + 1]):
+            node = graph.target[edge] + 1
+            arrivals[first[node]] = row
+            first[node] += 1
+
+
+@loop
+def _search(graph: Graph, first: Ints, arrivals: Ints, rows: Bools, tiers: tuple[Bools, Bools], route: Route) -> int:
+    order, depth, choice = route
+    nodes, actions = graph.reward.shape
+    done = found = level = 0
+    for seeds in tiers:
+        for node in range(nodes):
+            if seeds[node] and depth[node] < 0:
+                order[found], depth[node] = node, level
+                found += 1
+        seeded = found
+        while done < found:
+            here = order[done]
+            level = depth[here] + 1
+            for arrival in range(first[here], first[here + 1]):
+                source = np.uint32(arrivals[arrival] // np.uint32(actions))
+                if depth[source] < 0 and rows[arrivals[arrival]]:
+                    order[found], depth[source] = source, level
+                    found += 1
+            most = -1.0
+            for action in range(actions if done >= seeded else 0):
+                row, nearer = here * actions + action, 0.0
+                for edge in range(graph.first[row], graph.first[row + 1]):
+                    nearer += graph.chance[edge] * (np.uint32(depth[graph.target[edge]]) < level - 1)
+                if rows[row] and nearer > most:
+                    choice[here], most = action, nearer
+            done += 1
+    return found
+
+
+@loop
+def _prune(first: Ints, arrivals: Ints, rows: Bools, left: Ints, stack: Ints) -> None:
+    actions, height = len(rows) // len(left), 0
+    for node in range(len(left)):
+        if left[node] == 0:
+            stack[height] = node
+            height += 1
+    while height:
+        height -= 1
+        dead = stack[height]
+        for arrival in range(first[dead], first[dead + 1]):
+            row = arrivals[arrival]
+            if rows[row]:
+                rows[row] = False
+                left[row // actions] -= 1
+                if left[row // actions] == 0:
+                    stack[height] = row // actions
+                    height += 1
