@@ -12,6 +12,9 @@ class InputError(ValueError):
         self.reason = reason
         self.path = path
 
+    def within(self, outer: str) -> "InputError":
+        return InputError(self.reason, ".".join(filter(None, (outer, self.path))) or None)
+
 
 def quoted(value: object) -> str:
     """A user's value for a message, cut short."""

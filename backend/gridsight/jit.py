@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import overload_method
+from numba.extending import overload_method, register_jitable
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -20,7 +20,7 @@ Class = TypeVar("Class", bound=type)
 # Reference counting would cost the loop over half its speed. Without it, compiled code cannot allocate.
 _NO_ALLOCATION = {"error_model": "numpy", "_nrt": False}
 _PACKAGE = Path(__file__).parent
-_LAYERS = ("world", "exact", "parts", "agents", "run")
+_LAYERS = ("world", "exact", "parts", "agents", "engine")
 _method_names: set[str] = set()
 
 
@@ -38,8 +38,8 @@ def loop(function: Function, variant: str = "") -> Function:
 
 
 def inline(function: Function) -> Function:
-    """Compile a small function, which allocates nothing, into its compiled callers."""
-    return cast(Function, numba.njit(forceinline=True, **_NO_ALLOCATION)(function))
+    """Compile a small function, which allocates nothing, into its compiled callers. Python calls it as plain Python."""
+    return cast(Function, register_jitable(forceinline=True, **_NO_ALLOCATION)(function))
 
 
 def compiled(cls: Class) -> Class:
@@ -54,12 +54,8 @@ def compiled(cls: Class) -> Class:
     return cls
 
 
-def record(**fields: type) -> Any:
-    """Named numbers, all 0, that compiled code can change in place."""
-    return records(1, **fields)[0]
-
-
-def records(count: int, **fields: type) -> Any:
+def records(count: int, /, **fields: type) -> Any:
+    """Rows of named numbers, all 0, that compiled code can change in place."""
     return np.zeros(count, _record_type(*fields.items()))
 
 

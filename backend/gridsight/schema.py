@@ -1,25 +1,27 @@
 """How settings are declared, once, for validation and for the page's controls."""
 
-from collections.abc import Iterable
+import re
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Self, Union
+from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args
 
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
-    Discriminator,
     Field,
+    GetCoreSchemaHandler,
     Strict,
-    Tag,
     ValidationError,
+    model_serializer,
     model_validator,
 )
-from pydantic_core import ErrorDetails
+from pydantic_core import CoreSchema, ErrorDetails
+from pydantic_core.core_schema import no_info_before_validator_function, tagged_union_schema
 
 from gridsight.errors import InputError, quoted, unknown
 
 LARGEST_NUMBER = 1e9
+Note = TypeVar("Note")
 
 
 def _not_a_flag(value: object) -> object:
@@ -45,6 +47,10 @@ class Shown:
     high: float = 1
     log: bool = False
     folded: bool = False
+    none: str = "None"
+    """What a select calls null, where the setting may be null."""
+    options: tuple[tuple[str, str], ...] = ()
+    """For a setting that is one of a few words: each word and its label."""
 
 
 class Settings(BaseModel):
@@ -53,6 +59,8 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True)
 
     title: ClassVar[str] = ""
+    bare: ClassVar[str | None] = None
+    """For a `Bare` kind, the field that is written in place of the whole object."""
 
     @classmethod
     def parse(cls, data: object) -> Self:
@@ -65,6 +73,25 @@ class Settings(BaseModel):
     def names(cls) -> dict[str, str]:
         """Each key as it is written, and the attribute that holds it."""
         return {field.alias or name: name for name, field in cls.model_fields.items()}
+
+    def parts(self) -> dict[str, Any]:
+        """Each key as it is written, with its validated value."""
+        return {key: getattr(self, name) for key, name in self.names().items()}
+
+    @classmethod
+    def note(cls, name: str, kind: type[Note]) -> Note | None:
+        """What a field's annotation says of it, such as its `Shown` or its `Kinds`."""
+        field = cls.model_fields[name]
+        inner = [note for option in get_args(field.annotation) for note in getattr(option, "__metadata__", ())]
+        return next((note for note in reversed([*inner, *field.metadata]) if isinstance(note, kind)), None)
+
+    @classmethod
+    def may_be_null(cls, name: str) -> bool:
+        return type(None) in get_args(cls.model_fields[name].annotation)
+
+    def applies(self, key: str) -> bool:
+        """Whether a setting has any effect beside the others, and so deserves a control."""
+        return True
 
     @classmethod
     def accept(cls, data: dict[str, Any]) -> dict[str, Any]:
@@ -81,49 +108,54 @@ class Settings(BaseModel):
         return cls.accept(data) if isinstance(data, dict) else data
 
 
-@dataclass(frozen=True)
+class Bare(Settings):
+    """A kind that is written as one of its fields alone, as a constant step size is written as a number."""
+
+    @model_serializer
+    def _only_that_field(self) -> Any:
+        return getattr(self, str(self.bare))
+
+
 class Kinds:
-    """The classes that a setting may be, told apart by one key. The first is the default."""
+    """Annotates a setting with the classes that it may be, told apart by one key."""
 
-    key: str
-    classes: tuple[type[Settings], ...]
-
-    @property
-    def by_name(self) -> dict[str, type[Settings]]:
-        return {option.model_fields[self.key].default: option for option in self.classes}
+    def __init__(self, *classes: type[Settings], key: str = "kind", default: str | None = None) -> None:
+        self.key = key
+        self.by_name = {option.model_fields[key].default: option for option in classes}
+        self.default = default or next(iter(self.by_name))
 
     def complete(self, value: Any) -> Any:
         if isinstance(value, Settings):
             return value
         if isinstance(value, str):
             value = {self.key: value}
+        for name, option in self.by_name.items():
+            if option.bare not in (None, self.key) and not isinstance(value, dict):
+                value = {self.key: name, option.bare: value}
         if not isinstance(value, dict):
             raise ValueError(f"should be an object with the key {self.key!r}, not {quoted(value)}")
         known = self.by_name
-        name = value.get(self.key, next(iter(known)))
+        name = value.get(self.key, self.default)
         if not isinstance(name, str) or name not in known:
             raise InputError(unknown(self.key, name, known), self.key)
         return {**value, self.key: name}
 
-    def tag(self, value: Any) -> str:
+    def __get_pydantic_core_schema__(self, source: object, handler: GetCoreSchemaHandler) -> CoreSchema:
+        # Tags are in angle brackets so that `explain` can tell them from keys.
+        choices = {f"<{name}>": handler.generate_schema(option) for name, option in self.by_name.items()}
+        return no_info_before_validator_function(self.complete, tagged_union_schema(choices, self._tag))
+
+    def _tag(self, value: Any) -> str:
         return f"<{value[self.key] if isinstance(value, dict) else getattr(value, self.key)}>"
-
-
-def one_of(classes: Iterable[type[Settings]], key: str = "kind") -> Any:
-    """The type of a setting that has kinds."""
-    kinds = Kinds(key, tuple(classes))
-    tagged = tuple(Annotated[option, Tag(f"<{name}>")] for name, option in kinds.by_name.items())
-    choice: Any = Annotated[Union[tagged], Discriminator(kinds.tag)] if len(tagged) > 1 else kinds.classes[0]  # noqa: UP007
-    return Annotated[choice, BeforeValidator(kinds.complete), kinds]
 
 
 def explain(error: ValidationError) -> InputError:
     """The first fault that pydantic found, in plain words."""
     fault = error.errors(include_url=False)[0]
-    path = [str(part) for part in fault["loc"] if not str(part).startswith("<") or len(str(part)) == 1]
+    path = [str(part) for part in fault["loc"] if not re.fullmatch(r"<\w+>", str(part))]
     cause = fault.get("ctx", {}).get("error")
     if isinstance(cause, InputError):
-        return InputError(cause.reason, ".".join([*path, cause.path] if cause.path else path) or None)
+        return cause.within(".".join(path))
     return InputError(str(cause) if cause else _reason(fault), ".".join(path) or None)
 
 

@@ -30,7 +30,7 @@ class Terrain(NamedTuple):
     wind: Ints  # Down, right and strength; the first two are 0 where there is no wind.
     moves: Ints  # Down and right, by action.
     slip: Floats  # Ahead, left, right, back, stay, scatter.
-    gust: Floats  # Weaker, usual, stronger.
+    gust: Floats  # Usual, weaker, stronger.
     bump_reward: float
 
     def is_open(self, row: int, col: int) -> bool:
@@ -78,7 +78,7 @@ def compile_world(world: World) -> Mdp:
         wind=each(lambda tile: (*ACTIONS[w.direction][:2], w.strength) if (w := tile.wind) else (0, 0, 0), np.int64),
         moves=np.array([ACTIONS[name][:2] for name in world.actions], np.int64),
         slip=np.array([slip.rest, slip.left, slip.right, slip.back, slip.stay, slip.scatter]),
-        gust=np.array([gust.less, gust.rest, gust.more]),
+        gust=np.array([gust.rest, gust.less, gust.more]),
         bump_reward=world.bump_reward,
     )
     start = each(lambda tile: tile.start)
@@ -127,7 +127,7 @@ def _list_moves(terrain: Terrain, s: int, a: int, landing: Ints, chance: Floats,
         for gust in range(3 if windy else 1):
             to, share, bump = s, way_chance, 0.0
             if windy:
-                push = max(0, strength + gust - 1)
+                push = max(0, strength + (0, -1, 1)[gust])
                 to = terrain.blown(row, col, down + push * wind_down, right + push * wind_right)
                 share *= terrain.gust[gust]
             elif terrain.is_open(row + down, col + right):

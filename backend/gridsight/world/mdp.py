@@ -25,6 +25,7 @@ class Mdp(NamedTuple):
 
     The outcomes of action a in state s are the entries from `first[s * actions + a]` up to the next `first`.
     Floor, exit and teleport cells have outcomes for every action, each with a chance above 0; other cells have none.
+    The first outcome is the one without slip or gust, where there is such a one.
     Landing on END or a terminal ends the episode. Landing on a restart cell goes on from a cell drawn from `start`,
     within the same step.
     """

@@ -1,0 +1,88 @@
+"""What an algorithm declares: its settings, how to build it, and how to read it."""
+
+from typing import Any, ClassVar, NamedTuple
+
+from gridsight.arrays import Floats
+from gridsight.errors import InputError
+from gridsight.parts.part import Context, Part
+from gridsight.parts.policy import GivenPolicy
+from gridsight.parts.setup import Setup
+from gridsight.world.spec import World
+
+FAMILIES = ("Planning", "Passive", "Model-based", "Control", "Options")
+
+# The keys of every algorithm, each with what it is for and the kind or number that switches it off.
+_PARTS: dict[str, tuple[str, object]] = {
+    "alpha": ("a learning rate", None),
+    "lambda": ("eligibility traces", 0),
+    "initial_value": ("initial values", 0),
+    "policy": ("a given policy", None),
+    "explore": ("exploration", None),
+    "features": ("features", "table"),
+    "memory": ("a memory", "none"),
+    "shaping": ("shaping", None),
+    "replay": ("replay", None),
+    "options": ("options", None),
+}
+
+
+class Estimate(NamedTuple):
+    """What an agent has learned, by its own states. Without `values`, they are the highest of `q`."""
+
+    q: Floats | None = None
+    values: Floats | None = None
+    preferences: Floats | None = None
+    """What the greedy policy is greedy in, if not `q`."""
+    weights: Floats | None = None
+
+
+class Algorithm(Part):
+    algorithm: str
+
+    family: ClassVar[str]
+    rank: ClassVar[int] = 99
+    """Its place within its family, in the picker."""
+    summary: ClassVar[str]
+    has_policy: ClassVar[bool] = True
+    """It ends up with a policy of its own, and not only the values of a given one."""
+    has_q: ClassVar[bool] = True
+    lacks: ClassVar[dict[str, str]] = {}
+    """Why it has no use for a key that other algorithms take."""
+
+    @classmethod
+    def accept(cls, data: dict[str, Any]) -> dict[str, Any]:
+        own = cls.names()
+        for key, value in data.items():
+            kind = value.get("kind") if isinstance(value, dict) and set(value) == {"kind"} else value
+            if key in _PARTS and key not in own and kind not in (None, _PARTS[key][1]):
+                why = f": {cls.lacks[key]}" if key in cls.lacks else f". {cls.summary}"
+                raise InputError(f"{cls.title} has no use for {_PARTS[key][0]}{why}", key)
+        return super().accept({key: value for key, value in data.items() if key in own or key not in _PARTS})
+
+    @classmethod
+    def variants(cls) -> dict[str, dict[str, Any]]:
+        """Each `variant`, with settings that lead to it, for compiling ahead."""
+        return {cls.model_fields["algorithm"].default: {}}
+
+    @property
+    def variant(self) -> str:
+        """Names the compiled code that these settings need."""
+        return self.algorithm
+
+    @property
+    def evaluates(self) -> GivenPolicy | None:
+        """The policy whose values it seeks; None if it seeks the optimal ones."""
+        return None
+
+    def applies(self, key: str) -> bool:
+        return not (key == "explore" and getattr(self, "policy", None))
+
+    def context(self, world: World, sensor: Any) -> Context:
+        return Context(world, sensor, self)
+
+    def build(self, setup: Setup) -> Any:
+        """The agent. All that it changes as it runs comes from `setup.store`."""
+        raise NotImplementedError
+
+    def estimate(self, agent: Any, setup: Setup) -> Estimate:
+        raise NotImplementedError

@@ -1,0 +1,60 @@
+"""Algorithms that learn from experience.
+
+What one builds is a compiled NamedTuple with two methods: `act(s: Seen) -> int` and `learn(step: Step) -> Update`.
+"""
+
+from typing import Any, ClassVar, NamedTuple
+
+from gridsight.agents.base.algorithm import Algorithm
+from gridsight.parts.display import Working, figure
+from gridsight.parts.experience import Step, Update
+
+
+class Moment(NamedTuple):
+    """A step that has just been learned from, with names for its states and actions."""
+
+    step: Step
+    update: Update
+    gamma: float
+    state: str
+    action: str
+    next_state: str
+    next_action: str | None
+
+
+class Learning(Algorithm):
+    looks_ahead: ClassVar[bool] = False
+    """It needs the next action before it can learn from a step."""
+
+    def formula(self) -> list[str]:
+        """The rule, in the lectures' notation."""
+        raise NotImplementedError
+
+    def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
+        """The rule with this step's numbers."""
+        raise NotImplementedError
+
+    def working(self, agent: Any, moment: Moment) -> Working:
+        step = moment.step
+        went = "left by the exit" if step.state.exit else f"chose {moment.action}, landed on {moment.next_state}"
+        story = f"At {moment.state}, {went}, reward {figure(step.reward)}"
+        if step.last:
+            story += ". The episode ended" if step.ended else ". The episode was cut short"
+        elif moment.next_action:
+            story += f", and will go on with {moment.next_action}"
+        return Working(f"{story}.", [*self.formula(), *self.arithmetic(agent, moment)])
+
+    def badge(self, agent: Any) -> str | None:
+        """Short text to show beside the agent."""
+        return None
+
+    def imagined(self, agent: Any) -> list[tuple[int, int]]:
+        """The states from and to of the steps that it planned with or replayed in the last step."""
+        return []
+
+    def why_diverged(self) -> str:
+        return "The learning rate is too high for these updates."
+
+    def why_full(self, agent: Any) -> str:
+        """What to say when it has halted with `Halt.FULL`."""
+        raise NotImplementedError

@@ -1,0 +1,49 @@
+"""Q-learning (Watkins, 1989)."""
+
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from gridsight.agents.base.temporal_difference import Control
+from gridsight.jit import compiled
+from gridsight.parts.experience import Seen, Step, Update
+from gridsight.parts.exploration import Explorer
+from gridsight.parts.policy import WatchedPolicy
+from gridsight.parts.schedules import Schedule
+from gridsight.parts.table import Table
+from gridsight.parts.traces import Traces
+
+
+@compiled
+class QLearner(NamedTuple):
+    q: Table
+    explorer: Explorer
+    alpha: Schedule
+    traces: Traces
+    gamma: float
+
+    def act(self, s: Seen) -> int:
+        return self.explorer.choose(self.q.row(s), s)
+
+    def learn(self, step: Step) -> Update:
+        s, a, r, s_next = step.state, step.action, step.reward, step.next_state
+        self.traces.cut_unless_greedy(self.q, s, a)
+        old, alpha = self.q.value(s, a), self.alpha.for_pair(s, a)
+
+        future = 0.0 if step.ended else self.explorer.best(self.q.row(s_next), s_next)
+        sample = r + self.gamma * future
+        self.q.nudge(s, a, alpha * (sample - old))
+
+        self.traces.pass_back(self.q, s, a, alpha, sample - old, step.last)
+        return Update(old, future, sample, alpha, self.q.value(s, a))
+
+
+class QLearning(Control):
+    algorithm: Literal["q_learning"] = "q_learning"
+    policy: WatchedPolicy = None
+
+    title: ClassVar[str] = "Q-learning"
+    summary: ClassVar[str] = "Learns the value of acting best, whatever it does meanwhile."
+    rank: ClassVar[int] = 0
+    rule: ClassVar[Any] = QLearner
+
+    def future(self) -> str:
+        return "max_{a′} " + ("Q(s′,a′)" if self.policy else self.explore.hope("s′", "a′"))

@@ -1,0 +1,1 @@
+"""Running an experiment: its format, the loop, edits and results."""

@@ -1,0 +1,28 @@
+"""What a run depends on at one moment."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from gridsight.agents import ALGORITHMS, DEFAULT, AnyAlgorithm
+from gridsight.errors import InputError
+from gridsight.parts.sensors import AnySensor, Exact
+from gridsight.schema import Settings
+from gridsight.world.spec import World
+
+MAX_AGENTS = 16
+
+
+class Config(Settings):
+    world: World
+    sensor: AnySensor = Exact()
+    agents: Annotated[list[AnyAlgorithm], Field(min_length=1, max_length=MAX_AGENTS)] = [ALGORITHMS[DEFAULT].parse({})]
+
+    @model_validator(mode="after")
+    def _parts_combine(self) -> Self:
+        for index, agent in enumerate(self.agents):
+            try:
+                agent.check(agent.context(self.world, self.sensor))
+            except InputError as error:
+                raise error.within(f"agents.{index}") from None
+        return self

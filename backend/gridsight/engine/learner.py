@@ -1,0 +1,123 @@
+"""Runs an algorithm that learns from experience, through the compiled loop."""
+
+import time
+from typing import Any
+
+import numpy as np
+
+from gridsight.agents.base.learning import Learning
+from gridsight.arrays import Bools, Floats, Ints
+from gridsight.engine.course import NEVER, new_course
+from gridsight.engine.journal import new_journal
+from gridsight.engine.loop import Orders, compiled_for
+from gridsight.engine.regret import Regret
+from gridsight.engine.runner import Runner, best_of, evenly
+from gridsight.parts.experience import NO_ACTION, Halt
+from gridsight.parts.setup import Setup
+from gridsight.parts.store import Store
+
+RUNAWAY = 1e6
+"""An estimate has run away once it is this many times what the rewards could add up to."""
+_LONGEST_HORIZON = 1e6
+
+
+class Learner(Runner):
+    algorithm: Learning
+
+    def _build(self, store: Store, seed: int, earlier: Any) -> None:
+        scene, mdp = self.scene, self.scene.mdp
+        cell = self._carried_cell(earlier) if earlier else None
+        cell_of = self.sensor.states(scene, store)
+        self.setup = Setup(mdp.actions, mdp.gamma, cell_of, store, seed, scene, interrupted=cell is None)
+        self.senses = self.sensor.build(self.setup)
+        self.agent = self.algorithm.build(self.setup)
+        self.course = new_course(self.setup)
+        self.journal = new_journal(self.setup)
+        self.regret: Regret = Regret(self.setup, self.journal.visits, earlier.regret if earlier else None)
+        self.runaway: float = max(self._largest_sane_value(), earlier.runaway if earlier else 0.0)
+
+        place = self.journal.place
+        place.placed, place.cell = cell is not None, cell or 0
+        place.action = NO_ACTION if cell is None else place.action
+        if not earlier or (earlier.scene, earlier.sensor) != (scene, self.sensor):
+            place.looked = False
+            self.journal.trail["step"] = 0
+        self._run(0, NEVER, NO_ACTION)
+
+    def _carried_cell(self, earlier: "Learner") -> int | None:
+        """Where the agent is in the edited world, or None if it has to start a new episode."""
+        old, new, was = earlier.scene, self.scene, earlier.cell
+        if old is new:
+            return was
+        row, col = old.place(was)
+        cell = row * new.mdp.cols + col
+        if earlier.journal.place.length == 0 and not (new.world.holds((row, col)) and new.mdp.start[cell]):
+            return None
+        if not new.world.holds((row, col)) or not new.acts[cell]:
+            self.notices.append(f"The agent can no longer stand on {[row, col]}, so it starts a new episode.")
+            return None
+        if old.can_end[was] and not new.can_end[cell] and new.can_end[new.mdp.start > 0].any():
+            self.notices.append(f"The agent was walled in at {[row, col]}, so it starts a new episode.")
+            return None
+        return cell
+
+    def _largest_sane_value(self) -> float:
+        horizon = 1 / max(1 - self.scene.mdp.gamma, 1 / _LONGEST_HORIZON)
+        return RUNAWAY * horizon * max(1.0, self.scene.largest_reward, self.algorithm.largest_input(self.scene))
+
+    def advance(self, steps: int, episodes: int | None = None, by_hand: int | None = None) -> int:
+        before, started = self.steps, time.perf_counter()
+        self._run(steps, NEVER if episodes is None else episodes, NO_ACTION if by_hand is None else by_hand)
+        self.seconds += time.perf_counter() - started
+        return self.steps - before
+
+    def _run(self, steps: int, episodes: int, by_hand: int) -> None:
+        orders = Orders(self.steps + steps, episodes, by_hand, self.algorithm.looks_ahead, self.runaway)
+        setup, advance = self.setup, compiled_for(self.algorithm.variant)
+        advance(self.course, self.senses, self.agent, self.journal, setup.tried, setup.status, orders)
+
+    @property
+    def steps(self) -> int:
+        return int(self.setup.status.steps)
+
+    @property
+    def episodes(self) -> int:
+        return int(self.setup.status.episodes)
+
+    @property
+    def cell(self) -> int:
+        return int(self.journal.place.cell)
+
+    @property
+    def visits(self) -> Ints:
+        """[true cell, action]."""
+        return self.journal.visits.reshape(-1, self.setup.actions)
+
+    @property
+    def halted(self) -> str | None:
+        if self.setup.status.halt == Halt.DIVERGED:
+            return (
+                f"The estimates diverged at step {self.born + self.steps:,}, growing far beyond anything that the rewards "
+                f"could add up to. {self.algorithm.why_diverged()} Change that, then reset."
+            )
+        return self.algorithm.why_full(self.agent) if self.setup.status.halt else None
+
+    @property
+    def idle(self) -> bool:
+        return bool(self.setup.status.halt)
+
+    @property
+    def unvisited(self) -> Bools:
+        return self.scene.acts & (self.by_cell(self.setup.tried @ np.ones(self.setup.actions)) == 0)
+
+    def by_cell(self, by_state: Floats) -> Floats:
+        return by_state.take(self.senses.state_of, axis=0)
+
+    def greedy_policy(self) -> Floats | None:
+        if not self.algorithm.has_policy:
+            return None
+        estimate = self.algorithm.estimate(self.agent, self.setup)
+        ranking = estimate.q if estimate.preferences is None else estimate.preferences
+        assert ranking is not None
+        by_state = evenly(best_of(ranking, self.tie)[1])
+        return self.sensor.policy_by_cell(self.senses, lambda states, points: by_state.take(states, axis=0))

@@ -1,0 +1,83 @@
+"""The one loop. A single step and a billion run this same code, so how a run is sliced never shows in its numbers."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsight.arrays import Ints
+from gridsight.engine.course import ENDED, RESTARTED, Course
+from gridsight.engine.journal import TRAIL, Journal
+from gridsight.jit import loop
+from gridsight.parts.experience import NO_ACTION, Halt, Step, keep_seen, keep_step, keep_update, seen_in
+from gridsight.parts.sensors.sensor import Sensor
+
+
+class Orders(NamedTuple):
+    stop_step: int
+    stop_episode: int
+    by_hand: int  # An action to take in place of the agent's own, or NO_ACTION.
+    looks_ahead: bool
+    runaway: float  # A sample of this size or more means that the estimates have diverged.
+
+
+def advance(
+    course: Course, sensor: Sensor, agent: Any, journal: Journal, tried: Ints, status: Any, orders: Orders
+) -> None:
+    place = journal.place
+    cell, state, action, explored = place.cell, seen_in(journal.seen), place.action, place.explored
+    placed, looked, length, total = place.placed, place.looked, place.length, place.total
+    steps = status.steps
+    while True:
+        if not looked:
+            if not placed:
+                place.earned += total
+                cell, length, total, placed = course.draw_start(), 0, 0.0, True
+            state, action, looked = sensor.sense(cell), NO_ACTION, True
+        if steps >= orders.stop_step or status.episodes >= orders.stop_episode or status.halt:
+            break
+
+        if orders.by_hand != NO_ACTION:
+            action, explored = 0 if state.exit else orders.by_hand, False
+        elif action == NO_ACTION:
+            action = agent.act(state)
+            explored = status.explored
+        outcome = course.outcome(cell, action)
+        reward, next_cell = course.reward[outcome], np.int64(course.onward[outcome])
+        if next_cell == RESTARTED:
+            next_cell = np.int64(course.draw_start())
+        status.steps = steps = steps + 1
+        length += 1
+        total += reward
+        journal.visits[cell * course.actions + action] += 1
+        tried[state.id, action] += 1
+
+        ended = next_cell == ENDED
+        last = ended or length >= course.max_steps
+        next_state = state if ended else sensor.sense(next_cell)
+        next_action = agent.act(next_state) if orders.looks_ahead and not ended else NO_ACTION
+        step = Step(state, action, reward, next_state, next_action, ended, last)
+        update = agent.learn(step)
+        if not abs(update.sample) + abs(update.new) < orders.runaway:
+            status.halt = Halt.DIVERGED
+
+        if steps > orders.stop_step - TRAIL or last or status.halt:
+            mark = journal.trail[steps % TRAIL]
+            mark.step, mark.cell, mark.action, mark.outcome = steps, cell, action, outcome
+            mark.seen, mark.explored, mark.last = state.cell, explored, last
+            keep_step(journal.last_step, step)
+            keep_update(journal.last_update, update)
+        cell, state, action, explored = next_cell, next_state, next_action, status.explored
+        if last:
+            journal.close_episode(status.episodes, steps, total, length)
+            status.episodes += 1
+            placed = looked = False
+
+    place.cell, place.action, place.explored = cell, action, explored
+    place.placed, place.looked, place.length, place.total = placed, looked, length, total
+    keep_seen(journal.seen, state)
+
+
+@cache
+def compiled_for(variant: str) -> Any:
+    return loop(advance, variant)

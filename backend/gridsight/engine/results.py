@@ -1,0 +1,149 @@
+"""What `solve` and `run` return. Arrays are by row and column, with NaN at walls."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+
+from gridsight.arrays import Bools, Floats, Ints, plain
+from gridsight.engine.journal import in_order
+from gridsight.engine.learner import Learner
+from gridsight.engine.runner import Runner
+from gridsight.engine.timeline import Run
+from gridsight.exact.diagnosis import Finding
+from gridsight.exact.solution import Solution
+from gridsight.parts.scene import Scene
+
+_CELLS_NAMED = 6
+
+
+@dataclass(frozen=True)
+class _OnGrid:
+    values: Floats
+    q: Floats | None
+    policy: Bools | None
+    """[row, col, action]: the best actions, with all ties."""
+    actions: list[str]
+    walls: Bools
+    seconds: float
+    warnings: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, as `--json` prints it."""
+        data = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "walls"}
+        data = {key: plain(value) if isinstance(value, np.ndarray | float) else value for key, value in data.items()}
+        return {**data, "policy": self._named_policy()}
+
+    def _named_policy(self) -> list[list[list[str] | None]] | None:
+        if self.policy is None:
+            return None
+        codes = np.where(self.walls, -1, self.policy @ (1 << np.arange(len(self.actions))))
+        names = {
+            code: [name for a, name in enumerate(self.actions) if code >> a & 1] for code in np.unique(codes).tolist()
+        }
+        return [[None if code < 0 else names[code].copy() for code in row] for row in codes.tolist()]
+
+
+@dataclass(frozen=True)
+class SolveResult(_OnGrid):
+    start_value: float
+
+    @classmethod
+    def of(cls, scene: Scene, solution: Solution, findings: list[Finding], seconds: float) -> Self:
+        grids = _grids(scene, solution.values, solution.q, solution.best)
+        warnings = [_located(finding, scene) for finding in findings]
+        return cls(**grids, seconds=seconds, warnings=warnings, start_value=float(solution.start_value))
+
+
+@dataclass(frozen=True)
+class AgentResult(_OnGrid):
+    algorithm: str
+    steps: int
+    weights: Floats | None
+    greedy_value: float | None
+    converged: bool | None = None
+    episodes: int | None = None
+    returns: Floats | None = None
+    lengths: Ints | None = None
+    regret: float | None = None
+    uncounted_steps: int | None = None
+    """Steps left out of `regret` because their cost is not finite."""
+
+    @classmethod
+    def of(cls, runner: Runner, steps: int) -> Self:
+        reading, evaluation = runner.reading, runner.greedy_evaluation()
+        greedy_value = evaluation() if evaluation else None
+        own: dict[str, Any] = {"converged": runner.idle}
+        if isinstance(runner, Learner):
+            steps = runner.born + runner.steps
+            own = {
+                "episodes": runner.episodes,
+                "returns": in_order(runner.journal.returns, runner.episodes),
+                "lengths": in_order(runner.journal.lengths, runner.episodes),
+                "regret": runner.regret.total(),
+                "uncounted_steps": runner.regret.uncounted(),
+            }
+        return cls(
+            **_grids(runner.scene, reading.values, reading.q, reading.greedy),
+            seconds=runner.seconds,
+            warnings=_agent_warnings(runner, greedy_value),
+            algorithm=runner.algorithm.algorithm,
+            steps=steps,
+            weights=reading.weights,
+            greedy_value=greedy_value,
+            **own,
+        )
+
+
+@dataclass(frozen=True)
+class RunResult:
+    agents: list[AgentResult]
+    warnings: list[str]
+    """What is wrong with the world, and then each agent's own warnings."""
+
+    @classmethod
+    def of(cls, run: Run, agents: list[AgentResult] | None = None) -> Self:
+        scene = run.stage.scene
+        agents = agents or [AgentResult.of(runner, run.steps) for runner in run.stage.runners]
+        own = [f"{agent.algorithm}: {warning}" for agent in agents for warning in agent.warnings]
+        return cls(agents, [*(_located(finding, scene) for finding in scene.findings), *own])
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, as `--json` prints it."""
+        agents = [agent.to_dict() for agent in self.agents]
+        return {"agents": agents, "actions": self.agents[0].actions, "warnings": self.warnings}
+
+
+def _grids(scene: Scene, values: Floats, q: Floats | None, best: Bools | None) -> dict[str, Any]:
+    shape = scene.world.shape
+    return {
+        "values": values.reshape(shape),
+        "q": None if q is None else q.reshape(*shape, -1),
+        "policy": None if best is None else best.reshape(*shape, -1),
+        "actions": list(scene.world.actions),
+        "walls": scene.walls.reshape(shape),
+    }
+
+
+def _located(finding: Finding, scene: Scene) -> str:
+    named = ", ".join(str(scene.place(cell)) for cell in finding.cells[:_CELLS_NAMED])
+    more = f" and {len(finding.cells) - _CELLS_NAMED:,} more" if len(finding.cells) > _CELLS_NAMED else ""
+    return f"{finding.text} Cells: {named}{more}." if named else finding.text
+
+
+def _agent_warnings(runner: Runner, greedy_value: float | None) -> list[str]:
+    reading, learns = runner.reading, isinstance(runner, Learner)
+    uncounted = runner.regret.uncounted() if isinstance(runner, Learner) else 0
+    warnings = {
+        str(runner.halted): runner.halted,
+        "`q` is null: it learns no action values.": reading.q is None,
+        "`policy` and `greedy_value` are null: it evaluates a given policy.": reading.greedy is None,
+        "`weights` is null: its values are not a weighted sum of features.": reading.weights is None,
+        "`episodes`, `returns`, `lengths` and `regret` are null: a planner takes no actions.": not learns,
+        "Some `values` are null: it has no estimate there.": not np.isfinite(reading.values[runner.scene.acts]).all(),
+        "`greedy_value` is null: the greedy policy may never end, and its rewards have no finite sum.": (
+            greedy_value is not None and not np.isfinite(greedy_value)
+        ),
+        f"`regret` leaves out {uncounted:,} steps whose cost is not finite.": uncounted,
+    }
+    return [text for text, applies in warnings.items() if applies]

@@ -1,0 +1,130 @@
+"""One agent in one world: what planners and learners have in common."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from gridsight.agents.base.algorithm import Algorithm, Estimate
+from gridsight.arrays import Bools, Floats, Ints
+from gridsight.exact.evaluation import evaluate
+from gridsight.exact.solution import Solution
+from gridsight.jit import kernel
+from gridsight.parts.display import scale_of
+from gridsight.parts.part import Reading
+from gridsight.parts.scene import Scene
+from gridsight.parts.sensors import SensorSettings
+from gridsight.parts.setup import Setup
+from gridsight.parts.store import Store
+
+
+class Runner:
+    """An edit never changes a runner: it builds another, which takes what it can from the `earlier` one."""
+
+    agent: Any
+    setup: Setup
+    tie = 0.0
+    """The relative gap within which its actions count as equally good."""
+
+    def __init__(
+        self, algorithm: Algorithm, sensor: SensorSettings, scene: Scene, seed: int, step: int, earlier: Self | None
+    ) -> None:
+        self.algorithm, self.sensor, self.scene = algorithm, sensor, scene
+        self.born: int = earlier.born if earlier else step
+        """The run's step when this agent last started afresh."""
+        self.notices: list[str] = []
+        self.seconds: float = earlier.seconds if earlier else 0.0
+        self._reading: tuple[int, Reading] | None = None
+        store = Store(earlier.setup.store if earlier else None)
+        self._build(store, seed, earlier)
+        store.finish()
+
+    def _build(self, store: Store, seed: int, earlier: Any) -> None:
+        raise NotImplementedError
+
+    def advance(self, steps: int, episodes: int | None = None, by_hand: int | None = None) -> int:
+        """Take up to `steps` steps, stopping once `episodes` are complete in all, and return how many were taken."""
+        raise NotImplementedError
+
+    def by_cell(self, by_state: Floats) -> Floats:
+        raise NotImplementedError
+
+    def greedy_policy(self) -> Floats | None:
+        """π(a | true cell) when it acts greedily, with ties split evenly."""
+        greedy = self.reading.greedy
+        return None if greedy is None else evenly(greedy)
+
+    @property
+    def halted(self) -> str | None:
+        return None
+
+    @property
+    def idle(self) -> bool:
+        """Further steps would change nothing."""
+        raise NotImplementedError
+
+    @property
+    def unvisited(self) -> Bools:
+        return np.zeros(self.scene.mdp.states, bool)
+
+    @cached_property
+    def target(self) -> Solution:
+        policy = self.algorithm.evaluates
+        return evaluate(self.scene.mdp, policy.chances(self.scene)) if policy else self.scene.exact
+
+    @cached_property
+    def value_scale(self) -> float:
+        """The size of the exact values, leaving out exits and the odd extreme."""
+        return scale_of(self.target.values[self.scene.acts & ~self.scene.exits], self.scene.largest_reward or 1.0)
+
+    @property
+    def reading(self) -> Reading:
+        steps = int(self.setup.status.steps)
+        if self._reading is None or self._reading[0] != steps:
+            self._reading = steps, self._read(self.algorithm.estimate(self.agent, self.setup))
+        return self._reading[1]
+
+    def greedy_evaluation(self) -> Callable[[], float] | None:
+        """Works out the greedy policy's exact value from the start, and may do so while the agent goes on learning."""
+        policy, mdp = self.greedy_policy(), self.scene.mdp
+        return None if policy is None else lambda: evaluate(mdp, policy).start_value
+
+    def _read(self, estimate: Estimate) -> Reading:
+        scene, q, greedy = self.scene, None, None
+        if estimate.q is not None:
+            q = self.by_cell(estimate.q)
+            q[scene.exits] = q[scene.exits, :1]
+            values, greedy = best_of(q, self.tie)
+        if estimate.values is not None:
+            values = self.by_cell(estimate.values)
+        if estimate.preferences is not None:
+            greedy = best_of(self.by_cell(estimate.preferences), self.tie)[1]
+        inactive, blank = scene.inactive
+        values[inactive] = blank
+        if q is not None:
+            q[inactive] = blank[:, None]
+        if greedy is not None:
+            greedy[scene.exits], greedy[inactive] = True, False
+        weights = None if estimate.weights is None else estimate.weights.copy()
+        return Reading(values, q, greedy, self.unvisited, weights)
+
+
+def evenly(chosen: Bools) -> Floats:
+    """Equal chances for what is chosen in each row, or for everything in a row with nothing chosen."""
+    counts: Ints = chosen.sum(axis=1, keepdims=True)
+    return np.where(counts > 0, chosen / np.maximum(counts, 1), 1 / chosen.shape[1])
+
+
+@kernel
+def best_of(q: Floats, tie: float) -> tuple[Floats, Bools]:
+    """Each row's highest value, and which entries tie with it."""
+    values, best = np.empty(len(q)), np.empty(q.shape, np.bool_)
+    for s in range(len(q)):
+        top = q[s, 0]
+        for a in range(1, q.shape[1]):
+            top = max(top, q[s, a])
+        values[s] = top
+        for a in range(q.shape[1]):
+            best[s, a] = q[s, a] >= top - tie * abs(top)
+    return values, best

@@ -1,0 +1,64 @@
+"""Changing settings from the page, where picking another kind keeps what still applies."""
+
+from typing import Any
+
+from gridsight.agents import ALGORITHM_KINDS
+from gridsight.engine.config import Config
+from gridsight.engine.paths import Changes, changed, find
+from gridsight.errors import InputError, unknown
+from gridsight.schema import Kinds, Settings
+
+NONE = "none"
+"""What a select sends to switch an optional part off."""
+
+
+def with_settings(config: Config, changes: Changes) -> Config:
+    switches = {path: value for path, value in changes.items() if path.endswith((".kind", ".algorithm"))}
+    for path, name in switches.items():
+        config = switched(config, path, name)
+    return changed(config, {path: value for path, value in changes.items() if path not in switches})
+
+
+def switched(config: Config, path: str, name: Any) -> Config:
+    """With the part whose `kind` or `algorithm` is at `path` replaced by the one called `name`.
+
+    Settings that the user has moved from their defaults go along, each as long as the result can run.
+    """
+    where = path.rpartition(".")[0]
+    kinds, part = _kinds_at(config, where), find(config, where)
+    if not isinstance(name, str) or name not in kinds.by_name:
+        if name == NONE:
+            return changed(config, {where: None})
+        raise InputError(unknown(kinds.key, name, kinds.by_name), path)
+    if type(part) is kinds.by_name[name]:
+        return config
+    settings: dict[str, Any] = {kinds.key: name}
+    result = changed(config, {where: settings})
+    for key, value in _chosen(part).items():
+        if key != kinds.key and key in kinds.by_name[name].names():
+            try:
+                result = changed(config, {where: {**settings, key: value}})
+            except InputError:
+                continue
+            settings[key] = value
+    return result
+
+
+def _kinds_at(config: Config, path: str) -> Kinds:
+    above, _, key = path.rpartition(".")
+    if above == "agents":
+        return ALGORITHM_KINDS
+    owner = find(config, above)
+    kinds = owner.note(owner.names()[key], Kinds) if isinstance(owner, Settings) and key in owner.names() else None
+    if kinds is None:
+        raise InputError("has no kinds to choose from", path)
+    return kinds
+
+
+def _chosen(part: Settings | None) -> dict[str, Any]:
+    if part is None:
+        return {}
+    fields = type(part).model_fields
+    return {
+        key: getattr(part, name) for key, name in part.names().items() if getattr(part, name) != fields[name].default
+    }

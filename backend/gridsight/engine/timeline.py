@@ -1,0 +1,137 @@
+"""A run: every agent of an experiment, carried through its edits."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from gridsight.agents.base.algorithm import Algorithm
+from gridsight.agents.base.planning import Planning
+from gridsight.engine.config import Config
+from gridsight.engine.experiment import Edit, Experiment
+from gridsight.engine.learner import Learner
+from gridsight.engine.paths import changed
+from gridsight.engine.planner import Planner
+from gridsight.engine.runner import Runner
+from gridsight.errors import InputError
+from gridsight.parts.scene import Scene
+from gridsight.world.actions import ACTIONS
+
+
+class Stage(NamedTuple):
+    """A run between two edits."""
+
+    config: Config
+    scene: Scene
+    runners: list[Runner]
+
+
+class Run:
+    """An edit at step t is made as soon as step t is reached."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.steps = 0
+        self.notices: list[str] = []
+        self.stage = self._staged(experiment.base, None)
+        self._before_edit: Stage | None = None
+        """Edits at one step merge into one, so each starts again from the stage that the first one found."""
+
+    @property
+    def idle(self) -> bool:
+        return all(runner.idle for runner in self.stage.runners) and self._next_edit() is None
+
+    def advance(self, steps: int, until_idle: bool = False, episodes: int | None = None, leader: int = 0) -> None:
+        """Take `steps` steps, or fewer if the `leader` completes `episodes` in all or, with `until_idle`, all are idle."""
+        stop = self.steps + steps
+        while self.steps < stop and not (until_idle and self.idle):
+            lead = self.stage.runners[leader if leader < len(self.stage.runners) else 0]
+            if episodes is not None and (lead.idle or lead.setup.status.episodes >= episodes):
+                return
+            edit, by_hand = self._next_edit(), self._move_due()
+            count = 1 if by_hand is not None else min(stop, edit.step if edit else stop) - self.steps
+            taken = lead.advance(count, episodes, by_hand)
+            count = taken if episodes is not None else count
+            taken = max(
+                [taken, *(each.advance(count, None, by_hand) for each in self.stage.runners if each is not lead)]
+            )
+            self.steps += taken if until_idle and self.idle else count
+            self._before_edit = None
+            if edit and edit.step == self.steps:
+                self._enter(changed(self.stage.config, edit.set))
+
+    def change(self, config: Config) -> None:
+        """Edit the run now. Edits that were still to come are dropped."""
+        if config != self.stage.config:
+            experiment = self.edited(config)
+            self._enter(config)
+            self.experiment = experiment
+
+    def edited(self, config: Config) -> Experiment:
+        """The experiment that `change` would lead to."""
+        if config == self.stage.config:
+            return self.experiment
+        return self.experiment.edited(self.steps, (self._before_edit or self.stage).config, config)
+
+    def move(self, action: str) -> None:
+        """Take the next step by hand."""
+        if action not in self.stage.config.world.actions:
+            raise InputError(f"This world has no move {ACTIONS[action].word}.")
+        self.experiment = self.experiment.moved(self.steps, ACTIONS[action].sign)
+        self.advance(1)
+
+    def _next_edit(self) -> Edit | None:
+        index = self._edits_reached()
+        return self.experiment.edits[index] if index < len(self.experiment.edits) else None
+
+    def _edits_reached(self) -> int:
+        return bisect_right(self.experiment.edits, self.steps, key=lambda edit: edit.step)
+
+    def _move_due(self) -> int | None:
+        reached = self._edits_reached()
+        if not reached or (edit := self.experiment.edits[reached - 1]).end <= self.steps:
+            return None
+        return [ACTIONS[name].sign for name in self.stage.config.world.actions].index(
+            edit.moves[self.steps - edit.step]
+        )
+
+    def _enter(self, config: Config) -> None:
+        before = self._before_edit or self.stage
+        had_start = _has_start(self.stage.config)
+        self.stage, self._before_edit = self._staged(config, before if self.steps else None), before
+        if had_start and not _has_start(config):
+            self.notices.append("There is no start cell now, so episodes begin anywhere.")
+
+    def _staged(self, config: Config, before: Stage | None) -> Stage:
+        known = [stage.scene for stage in (before, getattr(self, "stage", None)) if stage]
+        scene = next((scene for scene in known if scene.world == config.world), None) or Scene(config.world)
+        earlier = dict(enumerate(before.runners)) if before else {}
+        runners = [self._runner(agent, config, scene, earlier.get(index)) for index, agent in enumerate(config.agents)]
+        return Stage(config, scene, runners)
+
+    def _runner(self, algorithm: Algorithm, config: Config, scene: Scene, earlier: Runner | None) -> Runner:
+        if earlier and (earlier.algorithm, earlier.sensor, earlier.scene) == (algorithm, config.sensor, scene):
+            return earlier
+        if earlier and (reason := _why_afresh(earlier, algorithm, config)):
+            self.notices.append(f"{algorithm.title} starts afresh, because {reason}.")
+            earlier = None
+        kind: type[Runner] = Planner if isinstance(algorithm, Planning) else Learner
+        runner = kind(algorithm, config.sensor, scene, self.experiment.seed, self.steps, earlier)
+        self.notices += runner.notices
+        return runner
+
+
+def _why_afresh(earlier: Runner, algorithm: Algorithm, config: Config) -> str | None:
+    old, new = earlier.scene.world, config.world
+    if earlier.algorithm.algorithm != algorithm.algorithm:
+        return "the algorithm changed"
+    if old.actions != new.actions:
+        return "the actions changed"
+    if earlier.algorithm.learns_over(old) != algorithm.learns_over(new):
+        return "what it learns over changed"
+    if isinstance(earlier, Learner) and earlier.sensor.learns_over(old) != config.sensor.learns_over(new):
+        return "its observations changed"
+    return None
+
+
+def _has_start(config: Config) -> bool:
+    world = config.world
+    return any(tile.start and any(sign in row for row in world.map) for sign, tile in world.tiles.items())

@@ -1,0 +1,127 @@
+"""What an algorithm or a part can put on the page. docs/protocol.md says how each is drawn."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsight.arrays import Bools, Floats, Ints
+
+Panel = dict[str, Any]
+
+
+@dataclass
+class Picture:
+    """One layer's numbers, by cell, or by cell and action."""
+
+    cells: Floats | None = None
+    actions: Floats | None = None
+    groups: Ints | None = None
+    unvisited: Bools | None = None
+    arrows: Bools | None = None
+    chances: Floats | None = None
+    marks: Bools | None = None
+    marks_label: str | None = None
+    label: str = "value"
+    scale: float | None = None
+    """Where the colours end. Without it, the label "value" takes the world's scale and any other fits its numbers."""
+    panels: Sequence[Panel] = ()
+
+
+class Look(NamedTuple):
+    """What the user is looking at: a cell, and an entry of the layer's `choices`."""
+
+    cell: int | None = None
+    choice: int = 0
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    title: str
+    help: str
+    draw: Callable[[Any, Look], Picture]
+    """Given the running agent, a `Subject`."""
+    choices: Sequence[str] = ()
+
+
+class Score(NamedTuple):
+    label: str
+    value: float | str | None
+    help: str = ""
+
+
+class Working(NamedTuple):
+    """The update line."""
+
+    story: str
+    lines: Sequence[str]
+
+
+def table(
+    title: str,
+    columns: Sequence[str],
+    rows: Sequence[Sequence[Any]],
+    strong: Sequence[int] = (),
+    note: str | None = None,
+) -> Panel:
+    return {"kind": "table", "title": title, "note": note, "columns": columns, "rows": rows, "strong": strong}
+
+
+def text(title: str, note: str) -> Panel:
+    return {"kind": "text", "title": title, "note": note}
+
+
+def bars(title: str, values: Floats, labels: Sequence[str] | None = None, note: str | None = None) -> Panel:
+    return {"kind": "bars", "title": title, "note": note, "labels": labels, "values": np.asarray(values, np.float32)}
+
+
+def scatter(title: str, x: Floats, y: Floats, labels: tuple[str, str], note: str | None = None) -> Panel:
+    points = {"x": np.asarray(x, np.float32), "y": np.asarray(y, np.float32), "diagonal": True}
+    return {"kind": "scatter", "title": title, "note": note, "x_label": labels[0], "y_label": labels[1], **points}
+
+
+def matrix(title: str, values: Floats, labels: Sequence[str] | None = None, note: str | None = None) -> Panel:
+    size = {"rows": values.shape[0], "cols": values.shape[1]}
+    return {"kind": "matrix", "title": title, "note": note, "labels": labels, "values": np.float32(values), **size}
+
+
+def scale_of(numbers: Floats, otherwise: float = 1.0) -> float:
+    """A round number that covers all but the largest 2% of the numbers that are not 0."""
+    sizes = np.abs(numbers[np.isfinite(numbers) & (numbers != 0)])
+    size = float(np.quantile(sizes[:: 1 + len(sizes) // 4000], 0.98, method="lower")) if len(sizes) else 0.0
+    if size < 1e-30:
+        return otherwise
+    power = 10.0 ** math.floor(math.log10(size))
+    return next(step * power for step in (1, 2, 5, 10, 20) if step * power >= size * (1 - 1e-9))
+
+
+def figure(number: float) -> str:
+    """A number as a formula shows it."""
+    if not math.isfinite(number):
+        return "undefined" if math.isnan(number) else "∞" if number > 0 else "−∞"
+    size = abs(number)
+    digits = f"{size:.3f}".rstrip("0").rstrip(".") if 0.1 <= size < 1e6 else f"{size:.3g}"
+    if "e" in digits:
+        mantissa, power = digits.split("e")
+        digits = f"{mantissa}e{int(power)}".replace("-", "−")
+    return f"−{digits}" if number < 0 else digits
+
+
+def term(number: float) -> str:
+    """A number that follows an operator."""
+    return f"({figure(number)})" if number < 0 else figure(number)
+
+
+def old(formula: str) -> str:
+    return rf"\old{{{formula}}}"
+
+
+def sample(formula: str) -> str:
+    return rf"\sample{{{formula}}}"
+
+
+def new(formula: str) -> str:
+    return rf"\new{{{formula}}}"

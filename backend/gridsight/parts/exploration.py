@@ -1,0 +1,161 @@
+"""How a learner picks actions from its values."""
+
+import math
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from gridsight.arrays import Floats, Ints
+from gridsight.jit import compiled
+from gridsight.parts.display import Layer, Look, Picture
+from gridsight.parts.experience import Seen
+from gridsight.parts.part import Context, Part, Subject
+from gridsight.parts.policy import Follower, GivenPolicy, Uniform
+from gridsight.parts.row import Row
+from gridsight.parts.scene import Scene
+from gridsight.parts.schedules import Constant, Rate, Schedule
+from gridsight.parts.setup import Setup
+from gridsight.parts.stream import Stream
+from gridsight.schema import Kinds, Number, Shown
+
+_EPSILON, _BONUS, _SOFTMAX, _FOLLOW = range(4)
+
+
+@compiled
+class Explorer(NamedTuple):
+    """Each method takes `row`, the values of the choices in state `s`."""
+
+    kind: int
+    epsilon: Schedule
+    k: float
+    temperature: float
+    follower: Follower
+    tried: Ints
+    scratch: Floats
+    rng: Stream
+    status: Any
+
+    def choose(self, row: Row, s: Seen) -> int:
+        if self.kind == _EPSILON:
+            self.status.explored = explored = self.rng.uniform() < self.epsilon.for_state(s, 0)
+            return self.rng.below(row.size) if explored else self.greedy(row)
+        if self.kind == _FOLLOW:
+            self.status.explored = False
+            return self.follower.follow(s)
+        a = self.greedy(self.hopes(row, s)) if self.kind == _BONUS else self.rng.weighted(self.softmax(row))
+        self.status.explored = row.at(a) < row.highest()
+        return a
+
+    def greedy(self, row: Row) -> int:
+        """A best choice, with ties broken at random."""
+        top, ties, choice = row.highest(), 0, 0
+        for a in range(row.size):
+            ties += row.at(a) == top
+            choice = a if row.at(a) == top else choice
+        if ties > 1:
+            skip = self.rng.below(ties)
+            for a in range(row.size):
+                choice = a if row.at(a) == top and skip == 0 else choice
+                skip -= row.at(a) == top
+        return choice
+
+    def hopes(self, row: Row, s: Seen) -> Row:
+        """The values that a target uses: under the exploration function, f(Q, N) = Q + k / (N + 1)."""
+        if self.kind != _BONUS:
+            return row
+        for a in range(row.size):
+            self.scratch[a] = row.at(a) + self.k / (self.tried[s.id, a] + 1)
+        return Row(self.scratch, 0, row.size)
+
+    def best(self, row: Row, s: Seen) -> float:
+        return self.hopes(row, s).highest()
+
+    def softmax(self, row: Row) -> Row:
+        top, total = row.highest(), 0.0
+        for a in range(row.size):
+            self.scratch[a] = math.exp((row.at(a) - top) / self.temperature)
+            total += self.scratch[a]
+        for a in range(row.size):
+            self.scratch[a] /= total
+        return Row(self.scratch, 0, row.size)
+
+    def expected(self, row: Row, s: Seen) -> float:
+        """The mean value of what `choose` would pick."""
+        if self.kind == _SOFTMAX:
+            chances, total = self.softmax(row), 0.0
+            for a in range(row.size):
+                total += chances.at(a) * row.at(a)
+            return total
+        epsilon = self.epsilon.for_state(s, 0)
+        return (1 - epsilon) * self.best(row, s) + epsilon * row.added_up() / row.size
+
+
+class Exploration(Part):
+    def build(self, setup: Setup, policy: GivenPolicy | None = None) -> Explorer:
+        """With a `policy` the agent follows that, and does not explore."""
+        follower = policy.build(setup) if policy else Uniform().build(setup)
+        epsilon = Constant(value=0).build(setup)
+        scratch, rng = np.zeros(setup.actions), setup.stream("acting")
+        explorer = Explorer(_FOLLOW, epsilon, 0.0, 1.0, follower, setup.tried, scratch, rng, setup.status)
+        return explorer if policy else explorer._replace(**self.fields(setup))
+
+    def fields(self, setup: Setup) -> dict[str, Any]:
+        """What this kind sets in an Explorer."""
+        raise NotImplementedError
+
+    def hope(self, state: str, action: str) -> str:
+        """How a formula writes the value that `Explorer.hopes` gives."""
+        return f"Q({state},{action})"
+
+
+class EpsilonGreedy(Exploration):
+    title: ClassVar[str] = "ε-greedy"
+    kind: Literal["epsilon_greedy"] = "epsilon_greedy"
+    epsilon: Annotated[Rate, Shown("Random moves ε", "The chance of a random action.")] = Constant(value=0.1)
+
+    def fields(self, setup: Setup) -> dict[str, Any]:
+        return {"kind": _EPSILON, "epsilon": self.epsilon.build(setup)}
+
+
+class Bonus(Exploration):
+    title: ClassVar[str] = "Exploration function"
+    kind: Literal["bonus"] = "bonus"
+    k: Annotated[
+        Number, Field(ge=0), Shown("Bonus k", "An action tried N times looks k / (N + 1) better.", 0.01, 100, log=True)
+    ] = 1.0
+
+    def fields(self, setup: Setup) -> dict[str, Any]:
+        return {"kind": _BONUS, "k": self.k}
+
+    def largest_input(self, scene: Scene) -> float:
+        return self.k
+
+    def hope(self, state: str, action: str) -> str:
+        return f"(Q({state},{action}) + k/(N({state},{action})+1))"
+
+    def layers(self, context: Context) -> list[Layer]:
+        return [
+            Layer(
+                "bonus", "Bonus", "k / (N + 1): how much better each action looks for being little tried.", self._draw
+            )
+        ]
+
+    def _draw(self, subject: Subject, look: Look) -> Picture:
+        return Picture(actions=subject.by_cell(self.k / (subject.setup.tried + 1)), label="bonus", scale=self.k or 1)
+
+
+class Softmax(Exploration):
+    title: ClassVar[str] = "Softmax"
+    kind: Literal["softmax"] = "softmax"
+    temperature: Annotated[
+        Number, Field(gt=0), Shown("Temperature τ", "An action's chance grows as exp(Q / τ).", 0.001, 10, log=True)
+    ] = 0.1
+
+    def fields(self, setup: Setup) -> dict[str, Any]:
+        return {"kind": _SOFTMAX, "temperature": self.temperature}
+
+
+Explore = Annotated[
+    Exploration, Kinds(EpsilonGreedy, Bonus, Softmax), Shown("Explore", "How it comes to try what does not look best.")
+]

@@ -1,0 +1,134 @@
+"""Settings that are painted on the grid. A field annotated with one of these gets a brush, and follows resizing."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gridsight.errors import InputError, quoted
+from gridsight.schema import Settings
+from gridsight.world.actions import ACTIONS
+from gridsight.world.spec import World
+
+Cells = Sequence[tuple[int, int]]
+Palette = list[dict[str, Any]] | None
+
+
+@dataclass(frozen=True)
+class Painted(ABC):
+    label: str
+    layer: str
+    """The layer to show while painting."""
+    help: str = ""
+
+    @abstractmethod
+    def palette(self, world: World) -> Palette:
+        """What the brush can paint; None for any number."""
+
+    @abstractmethod
+    def check(self, value: Any, world: World, path: str) -> None: ...
+
+    @abstractmethod
+    def fitted(self, value: Any, shape: tuple[int, int]) -> Any:
+        """The value on a grid of another size."""
+
+    @abstractmethod
+    def marked(self, value: Any, shape: tuple[int, int], cells: Cells, mark: Any) -> Any:
+        """The value after a stroke."""
+
+
+@dataclass(frozen=True)
+class PaintedNumbers(Painted):
+    """Rows of numbers. No rows at all stand for a grid that is still blank."""
+
+    blank: Any = 0.0
+
+    def palette(self, world: World) -> Palette:
+        return None
+
+    def check(self, value: Any, world: World, path: str) -> None:
+        rows, cols = world.shape
+        if value and len(value) != rows:
+            raise InputError(f"has {len(value)} rows, but the map has {rows}", path)
+        for row, entries in enumerate(value):
+            if len(entries) != cols:
+                raise InputError(f"row {row} has {len(entries)} cells, but the map's rows have {cols}", path)
+
+    def filled(self, value: Any, shape: tuple[int, int]) -> list[list[Any]]:
+        rows, cols = shape
+        return [[*row, *[self.blank] * cols][:cols] for row in [*value, *[[]] * rows][:rows]]
+
+    def written(self, rows: list[list[Any]]) -> Any:
+        return rows
+
+    def fitted(self, value: Any, shape: tuple[int, int]) -> Any:
+        return self.written(self.filled(value, shape)) if value else value
+
+    def marked(self, value: Any, shape: tuple[int, int], cells: Cells, mark: Any) -> Any:
+        rows = self.filled(value, shape)
+        for row, col in cells:
+            rows[row][col] = mark
+        return self.written(rows)
+
+
+@dataclass(frozen=True)
+class PaintedSigns(PaintedNumbers):
+    """Rows of text, a sign a cell."""
+
+    blank: Any = "."
+    signs: Callable[[World], dict[str, str]] = lambda world: {}
+    """Each sign that may be painted, and its label."""
+
+    def palette(self, world: World) -> Palette:
+        return [{"value": sign, "label": label} for sign, label in self.signs(world).items()]
+
+    def check(self, value: Any, world: World, path: str) -> None:
+        super().check(value, world, path)
+        # A sign is often typed over a copy of the map, so the map's own signs count as blank.
+        known = {*self.signs(world), self.blank, *world.tiles}
+        for row, signs in enumerate(value):
+            for sign in sorted(set(signs) - known):
+                hint = "the world lacks that action" if sign in {a.sign for a in ACTIONS.values()} else "unknown sign"
+                allowed = " ".join(self.signs(world))
+                raise InputError(f"{quoted(sign)} at {[row, signs.index(sign)]}: {hint}; use one of {allowed}", path)
+
+    def written(self, rows: list[list[Any]]) -> Any:
+        return ["".join(map(str, row)) for row in rows]
+
+
+@dataclass(frozen=True)
+class PaintedCells(Painted):
+    """A list of cells."""
+
+    def palette(self, world: World) -> Palette:
+        return [{"value": True, "label": "Add"}, {"value": False, "label": "Remove"}]
+
+    def check(self, value: Any, world: World, path: str) -> None:
+        for cell in value:
+            if not world.holds(cell):
+                raise InputError(f"{list(cell)} is off the map", path)
+
+    def fitted(self, value: Any, shape: tuple[int, int]) -> Any:
+        return [cell for cell in value if cell[0] < shape[0] and cell[1] < shape[1]]
+
+    def marked(self, value: Any, shape: tuple[int, int], cells: Cells, mark: Any) -> Any:
+        stroke = set(cells)
+        return list(dict.fromkeys([*value, *cells])) if mark else [cell for cell in value if cell not in stroke]
+
+
+@dataclass(frozen=True)
+class EachPainted:
+    """A list whose every entry is painted. Entry i is shown as choice i of the layer."""
+
+    entry: Painted
+
+
+def painted_fields(settings: Settings) -> Iterator[tuple[str, Any, Painted]]:
+    """The path from `settings`, the value and the brush of each of its own painted fields."""
+    for key, name in settings.names().items():
+        value = getattr(settings, name)
+        painted = settings.note(name, Painted)  # type: ignore[type-abstract]
+        if painted and isinstance(value, list):
+            yield ("" if settings.bare == name else key), value, painted
+        elif each := settings.note(name, EachPainted):
+            yield from ((f"{key}.{index}", entry, each.entry) for index, entry in enumerate(value))

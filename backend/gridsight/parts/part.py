@@ -1,0 +1,86 @@
+"""What every part's settings can do, and how a running agent appears to them."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol
+
+from gridsight.arrays import Bools, Floats
+from gridsight.errors import InputError
+from gridsight.exact.solution import Solution
+from gridsight.parts.display import Layer, Panel, Score
+from gridsight.parts.painting import painted_fields
+from gridsight.parts.scene import Scene
+from gridsight.parts.setup import Setup
+from gridsight.schema import Settings
+from gridsight.world.spec import World
+
+
+class Reading(NamedTuple):
+    """What an agent believes, by cell: NaN at walls, and 0 at terminal and restart cells."""
+
+    values: Floats
+    q: Floats | None
+    greedy: Bools | None
+    unvisited: Bools
+    weights: Floats | None
+
+
+class Subject(Protocol):
+    """A running agent."""
+
+    agent: Any
+    """Whatever its algorithm built."""
+    scene: Scene
+    setup: Setup
+
+    @property
+    def reading(self) -> Reading: ...
+
+    @property
+    def target(self) -> Solution:
+        """The exact answer that it aims at."""
+
+    def by_cell(self, by_state: Floats) -> Floats:
+        """An array over the learner's states, as one over cells."""
+
+
+class Context(NamedTuple):
+    """What a part has to fit in with."""
+
+    world: World
+    sensor: Any
+    algorithm: Any
+
+
+class Part(Settings):
+    """Settings that may hold further parts. Each method gathers from those, and an override adds its own."""
+
+    def inner(self) -> Iterator[tuple[str, "Part"]]:
+        return ((key, value) for key, value in self.parts().items() if isinstance(value, Part) and self.applies(key))
+
+    def check(self, context: Context) -> None:
+        """Refuse, with an InputError, a combination that cannot run."""
+        for key, value, painted in painted_fields(self):
+            painted.check(value, context.world, key)
+        for key, part in self.parts().items():
+            try:
+                if isinstance(part, Part):
+                    part.check(context)
+            except InputError as error:
+                raise error.within(key) from None
+
+    def learns_over(self, world: World) -> tuple[object, ...]:
+        """When this changes, the agent starts afresh."""
+        return tuple(item for _, part in self.inner() for item in part.learns_over(world))
+
+    def largest_input(self, scene: Scene) -> float:
+        """The largest number that it adds to values or rewards, by which to judge whether they have run away."""
+        return max((part.largest_input(scene) for _, part in self.inner()), default=0.0)
+
+    def layers(self, context: Context) -> list[Layer]:
+        return [layer for _, part in self.inner() for layer in part.layers(context)]
+
+    def inspect(self, subject: Subject, cell: int) -> list[Panel]:
+        return [panel for _, part in self.inner() for panel in part.inspect(subject, cell)]
+
+    def scores(self, subject: Subject) -> list[Score]:
+        return [score for _, part in self.inner() for score in part.scores(subject)]

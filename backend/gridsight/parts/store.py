@@ -1,0 +1,42 @@
+"""All that changes as an agent runs, by name.
+
+An edit builds the agent again on a new store, which copies from the old one whatever is asked for. So what was learned
+is kept, what is no longer used is dropped, and the old agent stays as it was.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from gridsight.jit import records
+
+
+class Store:
+    def __init__(self, earlier: "Store | None" = None) -> None:
+        self._arrays: dict[str, Any] = {}
+        self._earlier = earlier._arrays if earlier else {}
+
+    def array(self, name: str, shape: int | tuple[int, ...], fill: Any = 0, dtype: Any = np.float64) -> Any:
+        """The array of that name. Where its shape has changed, it keeps what fits."""
+        if name not in self._arrays:
+            array = np.full(shape, fill, dtype) if np.any(fill) else np.zeros(shape, dtype)
+            if (old := self._earlier.get(name)) is not None:
+                both = tuple(slice(min(sizes)) for sizes in zip(old.shape, array.shape, strict=True))
+                array[both] = old[both]
+            self._arrays[name] = array
+        return self._arrays[name]
+
+    def records(self, name: str, count: int, /, **fields: type) -> Any:
+        return self.array(name, count, dtype=records(0, **fields).dtype)
+
+    def record(self, name: str, /, **fields: type) -> Any:
+        """Named numbers, at first 0, that compiled code can change in place."""
+        return self.records(name, 1, **fields)[0]
+
+    def earlier(self, name: str) -> Any:
+        """The array as it stood before the edit, or None. It is not to be changed."""
+        return self._earlier.get(name)
+
+    def finish(self) -> None:
+        """Let go of the earlier store, once the agent is built."""
+        self._earlier = {}

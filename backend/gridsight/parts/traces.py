@@ -1,0 +1,113 @@
+"""Eligibility traces: the earlier steps of an episode share in each update."""
+
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from gridsight.arrays import Floats, Ints
+from gridsight.jit import compiled
+from gridsight.parts.experience import Seen
+from gridsight.parts.setup import Setup
+from gridsight.parts.store import Store
+from gridsight.schema import Chance, Kinds, Settings, Shown
+
+FADED = 1e-8
+"""A trace below this is dropped, so that a step costs the same on any size of grid."""
+
+
+@compiled
+class Traces(NamedTuple):
+    """A list of the weights that have a trace. Between steps, each trace has already decayed for the next."""
+
+    decay: float  # γλ
+    replacing: bool
+    weight: Ints
+    z: Floats
+    alpha: Floats  # As at the weight's own last visit, which matters when α is 1/n.
+    slot: Ints  # Each weight's place in the list, from 1; 0 if it has none.
+    live: Any
+
+    def pass_back(self, values: Any, s: Seen, a: int, alpha: float, difference: float, last: bool) -> None:
+        """Give the earlier steps their share of `difference`, and then add this step to them."""
+        if self.decay == 0:
+            return
+        if self.replacing:
+            self.make_way(values, s, a)
+        kept = 0
+        for place in range(self.live.length):
+            weight, z = self.weight[place], self.z[place]
+            values.weights[weight] += self.alpha[place] * difference * z
+            self.weight[kept], self.z[kept], self.alpha[kept] = weight, z * self.decay, self.alpha[place]
+            keep = abs(z) >= FADED and not last
+            kept += keep
+            self.slot[weight] = kept if keep else 0
+        self.live.length = kept
+        for number in range(0 if last else values.term_count(s, a)):
+            weight, feature = values.term(s, a, number)
+            if self.slot[weight] == 0:
+                self.weight[self.live.length], self.z[self.live.length] = weight, 0.0
+                self.live.length += 1
+                self.slot[weight] = self.live.length
+            self.z[self.slot[weight] - 1] += self.decay * feature
+            self.alpha[self.slot[weight] - 1] = alpha
+
+    def make_way(self, values: Any, s: Seen, a: int) -> None:
+        """Shrink the old traces so that, with this step's features, each is the larger of the two and not the sum."""
+        for number in range(values.term_count(s, a)):
+            weight, feature = values.term(s, a, number)
+            place = self.slot[weight] - 1
+            if place >= 0 and self.z[place] * feature > 0:
+                self.z[place] = self.z[place] - feature if abs(self.z[place]) > abs(feature) else 0.0
+
+    def cut_unless_greedy(self, values: Any, s: Seen, a: int) -> None:
+        """Watkins's rule: what follows an exploring move says nothing of the greedy policy's earlier steps."""
+        if self.decay > 0 and values.value(s, a) < values.row(s).highest():
+            self.wipe()
+
+    def wipe(self) -> None:
+        for place in range(self.live.length):
+            self.slot[self.weight[place]] = 0
+        self.live.length = 0
+
+
+class Accumulating(Settings):
+    title: ClassVar[str] = "Accumulating"
+    kind: Literal["accumulating"] = "accumulating"
+
+
+class Replacing(Settings):
+    title: ClassVar[str] = "Replacing"
+    kind: Literal["replacing"] = "replacing"
+
+
+Lambda = Annotated[
+    Chance,
+    Field(alias="lambda"),
+    Shown("Trace decay λ", "How far back along the episode an update reaches.", folded=True),
+]
+TraceKind = Annotated[
+    Accumulating | Replacing,
+    Kinds(Accumulating, Replacing),
+    Shown("Traces", "Whether a second visit adds to a trace or renews it.", folded=True),
+]
+
+
+def new_traces(
+    setup: Setup, values: Any, lambda_: float, kind: Accumulating | Replacing, name: str = "trace"
+) -> Traces:
+    decay = setup.gamma * lambda_
+    store, size = (setup.store, len(values.weights)) if decay else (Store(), 0)
+    weight, slot = (store.array(f"{name} {part}", size, dtype=np.int32) for part in ("weight", "slot"))
+    z, alpha = (store.array(f"{name} {part}", size) for part in ("z", "alpha"))
+    traces = Traces(decay, isinstance(kind, Replacing), weight, z, alpha, slot, store.record(name, length=int))
+    if setup.interrupted:
+        slot[:], traces.live.length = 0, 0
+    return traces
+
+
+def trace_of_each_weight(traces: Traces) -> Floats:
+    """z as it stood in the last update."""
+    z = np.zeros(len(traces.slot))
+    z[traces.weight[: traces.live.length]] = traces.z[: traces.live.length] / traces.decay
+    return z

@@ -1,0 +1,80 @@
+"""Drawing on a world. Each function gives the new `map` and `legend`."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
+from typing import Any
+
+from gridsight.world.mdp import Kind
+from gridsight.world.spec import BUILT_IN_TILES, Tile, World
+
+_TELLING_SIGNS = {
+    "terminal": "G",
+    "exit": "E",
+    "restart": "C",
+    "teleport": "T",
+    "wind": "w",
+    "mirror": "m",
+    "start": "s",
+}
+_PLAIN_SIGNS = "abcdefghijklnpqrtuxyzABDFHIJKLMNOPQRUVWYZ0123456789"
+
+
+def painted(world: World, cells: Sequence[tuple[int, int]], tile: Tile, only: bool = False) -> dict[str, Any]:
+    """With `only`, the tile's keys are taken off every other cell."""
+    drawing = _Drawing(world)
+    if only:
+        keys = tile.model_dump().keys()
+        for sign, other in world.tiles.items():
+            if keys & (kept := other.model_dump()).keys() and any(sign in row for row in drawing.rows):
+                bare = drawing.sign_of(Tile.parse({key: kept[key] for key in kept.keys() - keys}))
+                drawing.rows = [[bare if cell == sign else cell for cell in row] for row in drawing.rows]
+    over: dict[str, str] = {}
+    for row, col in dict.fromkeys(cells):
+        under = drawing.rows[row][col]
+        if under not in over:
+            over[under] = drawing.sign_of(_laid_over(drawing.tiles[under], tile))
+        drawing.rows[row][col] = over[under]
+    return drawing.finished()
+
+
+def resized(world: World, rows: int, cols: int) -> dict[str, Any]:
+    """A teleport that would lead off the map becomes floor."""
+    drawing = _Drawing(world)
+    lost = {
+        sign for sign, tile in world.legend.items() if (t := tile.teleport) and (t.to[0] >= rows or t.to[1] >= cols)
+    }
+    grown = [[*row, *"." * cols][:cols] for row in [*drawing.rows, *[[]] * rows][:rows]]
+    drawing.rows = [["." if sign in lost else sign for sign in row] for row in grown]
+    return drawing.finished()
+
+
+def _laid_over(under: Tile, tile: Tile) -> Tile:
+    """A tile of no particular kind joins the one under it, wherever it would have an effect there."""
+    added = tile.model_dump()
+    joins = under.kind == Kind.FLOOR or (under.kind in (Kind.TERMINAL, Kind.RESTART) and set(added) == {"reward"})
+    return Tile.parse(under.model_dump() | added) if added and tile.kind == Kind.FLOOR and joins else tile
+
+
+class _Drawing:
+    def __init__(self, world: World) -> None:
+        self.rows = [list(row) for row in world.map]
+        self.tiles = world.tiles
+
+    def sign_of(self, tile: Tile) -> str:
+        sign = next((sign for sign, known in self.tiles.items() if known == tile), None)
+        sign = sign or next(sign for sign in _signs_for(tile) if sign not in self.tiles)
+        self.tiles[sign] = tile
+        return sign
+
+    def finished(self) -> dict[str, Any]:
+        rows = ["".join(row) for row in self.rows]
+        used = set("".join(rows)) - BUILT_IN_TILES.keys()
+        return {"map": rows, "legend": {sign: tile for sign, tile in self.tiles.items() if sign in used}}
+
+
+def _signs_for(tile: Tile) -> Iterator[str]:
+    """Signs that read well in a saved file come first."""
+    paid = tile.exit if tile.exit is not None else tile.reward or 0
+    telling = ["X"] if tile.terminal and paid < 0 else [_TELLING_SIGNS.get(key, "") for key in tile.model_dump()]
+    letters = (chr(code) for code in count(0xC0) if chr(code).isalpha())
+    return filter(None, chain(telling, "+" if paid > 0 else "-" if paid < 0 else "", _PLAIN_SIGNS, letters))
