@@ -1,0 +1,241 @@
+"""One visitor's run: answers their messages, and sends frames as fast as they draw them."""
+
+import secrets
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from gridsight.engine.config import Config
+from gridsight.engine.drawing import with_marks, with_size, with_tiles
+from gridsight.engine.experiment import Experiment
+from gridsight.engine.link import from_link
+from gridsight.engine.load import from_json, from_preset
+from gridsight.engine.results import RunResult
+from gridsight.engine.switching import with_settings
+from gridsight.engine.timeline import Run
+from gridsight.errors import InputError
+from gridsight.server import messages
+from gridsight.server.compiler import Compiler
+from gridsight.server.parking import Parking
+from gridsight.server.player import Player
+from gridsight.server.wire import as_frame, as_text
+from gridsight.view.viewer import View, Viewer, describe
+from gridsight.world.presets import DEFAULT, presets
+from gridsight.world.spec import MAX_SIDE
+
+FRAME_SECONDS = 1 / 32
+UNACKNOWLEDGED_FRAMES = 2
+_MOST_DEFERRED = 1000
+_COMPILING = "Compiling the learning loop. This happens once, and takes some seconds."
+
+
+class Session:
+    def __init__(self, send: Callable[[str | bytes], None], compiler: Compiler, parking: Parking) -> None:
+        self._send, self._compiler, self._parking = send, compiler, parking
+        self._token = secrets.token_urlsafe(16)
+        self._opened: tuple[Viewer, Player] | None = None
+        self._view = View()
+        self._rate: float | None = 10.0
+        self._revision = 0
+        self._described: Config | None = None
+        self._deferred: deque[messages.Message] = deque()
+        self._unacknowledged = 0
+        self._stale = False
+        self._just_asked = False
+        """A command is answered with a frame before any more steps are taken."""
+        self._next_frame = 0.0
+
+    def greet(self) -> None:
+        listed = [
+            {key: getattr(each, key) for key in ("name", "title", "source", "rules")} for each in presets().values()
+        ]
+        self._say("hello", token=self._token, presets=listed, max_side=MAX_SIDE)
+
+    def close(self) -> None:
+        if self._opened:
+            self._parking.park(self._token, self._opened[0], self._opened[1].playing)
+
+    def receive(self, text: str | None) -> None:
+        try:
+            self._answer(messages.read_message(text))
+        except messages.BadMessage as error:
+            self._refuse(error.id, error)
+
+    def seconds_until_due(self) -> float | None:
+        """How long until `work` has something to do; None if not before a message comes."""
+        if not self._opened or self._view.hidden:
+            return None
+        viewer, player = self._opened
+        waits = [player.seconds_until_due(self._rate)]
+        if self._unacknowledged < UNACKNOWLEDGED_FRAMES and self._stale:
+            waits.append(max(0.0, self._next_frame - time.perf_counter()))
+        elif any(monitor.waiting for monitor in viewer.monitors):
+            waits.append(FRAME_SECONDS)
+        return min((wait for wait in waits if wait is not None), default=None)
+
+    def work(self) -> None:
+        if not self._opened or self._view.hidden:
+            return
+        viewer, player = self._opened
+        if player.replaying:
+            self._replay(viewer, player)
+            return
+        if not self._just_asked and player.seconds_until_due(self._rate) == 0:
+            player.tick(self._rate)
+            self._stale = True
+        self._just_asked = False
+        self._announce_changes(player.run)
+        self._stale |= any(monitor.has_news for monitor in viewer.monitors)
+        now = time.perf_counter()
+        if self._stale and self._unacknowledged < UNACKNOWLEDGED_FRAMES and now >= self._next_frame:
+            moving = player.seconds_until_due(self._rate) is not None
+            state = {
+                "revision": self._revision,
+                "playing": player.playing,
+                "rate": player.measured_rate if moving else 0,
+            }
+            self._send(as_frame(viewer.frame(self._view, hurried=moving) | state))
+            self._stale, self._unacknowledged = False, self._unacknowledged + 1
+            self._next_frame = max(self._next_frame + FRAME_SECONDS, now + FRAME_SECONDS / 2)
+
+    def _answer(self, message: messages.Message) -> None:
+        try:
+            self._handle(message)
+        except InputError as error:
+            self._refuse(message.id, error)
+
+    def _handle(self, message: messages.Message) -> None:
+        match message:
+            case messages.Ack():
+                self._unacknowledged = max(0, self._unacknowledged - 1)
+                return
+            case messages.Speed():
+                self._rate = message.rate
+            case messages.SetView():
+                self._view, self._stale = message, True
+                return
+            case messages.Open():
+                self._open(message)
+            case _ if not self._opened:
+                raise InputError("No experiment is open yet.")
+            case _ if (
+                self._opened and self._opened[1].replaying and not isinstance(message, messages.Pause | messages.Reset)
+            ):
+                # Acting now would branch off early, and drop the link's later edits.
+                if len(self._deferred) >= _MOST_DEFERRED:
+                    raise InputError("The link is still being replayed.")
+                self._deferred.append(message)
+            case _ if self._opened:
+                self._command(message, self._opened[1])
+        self._stale, self._just_asked, self._next_frame = True, True, 0.0
+
+    def _command(self, message: messages.Message, player: Player) -> None:
+        run, config = player.run, player.run.stage.config
+        match message:
+            case messages.Edit():
+                self._change(run, with_settings(config, message.set), message)
+            case messages.Paint():
+                self._change(run, with_tiles(config, message.cells, message.tile, message.only), message)
+            case messages.Mark():
+                self._change(run, with_marks(config, message.path, message.cells, message.value), message)
+            case messages.Resize():
+                self._change(run, with_size(config, message.rows, message.cols), message)
+            case messages.Play() | messages.Episode():
+                player.play(one_episode=isinstance(message, messages.Episode))
+            case messages.Pause():
+                interrupted = player.replaying
+                player.pause()
+                if interrupted:
+                    self._finish_replay(run)
+            case messages.Step():
+                player.pause()
+                run.advance(1)
+            case messages.Move():
+                run.move(message.action)
+                self._describe(describe(run.experiment, run.stage.config), run.stage.config, message.id)
+            case messages.Reset():
+                seed = run.experiment.seed if message.seed is None else message.seed
+                self._start(replace(run.experiment.folded(), seed=seed), 0, message)
+            case messages.Results():
+                self._say("results", id=message.id, results=RunResult.of(run).to_dict())
+
+    def _open(self, message: messages.Open) -> None:
+        if sum(source is not None for source in (message.link, message.file, message.preset)) > 1:
+            raise InputError("Open a link, a file or a preset, and not several.")
+        text, step = (message.file, 0) if message.link is None else from_link(message.link)
+        experiment = from_preset(message.preset or DEFAULT) if text is None else from_json(text)
+        self._start(experiment, step, message, self._parking.take(message.token, experiment, step))
+
+    def _start(
+        self, experiment: Experiment, step: int, message: messages.Message, viewer: Viewer | None = None
+    ) -> None:
+        present = viewer.run.stage.config if viewer and viewer.run.steps >= step else experiment.config_at(step)
+        self._describe(describe(experiment, present), present, message.id)
+        while self._deferred:
+            self._refuse(self._deferred.popleft().id, InputError("Another run was opened before this could be done."))
+        self._await_compiler(experiment.variants())
+        viewer = viewer or Viewer(Run(experiment))
+        viewer.forget_what_was_shown()
+        self._opened = viewer, Player(viewer.run, step)
+        if not self._opened[1].replaying:
+            self._say_status("ready")
+        if ahead := sum(edit.step > max(step, viewer.run.steps) for edit in experiment.edits):
+            self._say("notice", text=f"Edits still to come as this run plays: {ahead:,}. Reset makes them all at once.")
+
+    def _change(self, run: Run, config: Config, message: messages.Message) -> None:
+        # Described first, since a change that no link could hold is refused.
+        description = describe(run.edited(config), config)
+        if self._await_compiler({agent.variant for agent in config.agents}):
+            self._say_status("ready")
+        run.change(config)
+        self._describe(description, run.stage.config, message.id)
+
+    def _replay(self, viewer: Viewer, player: Player) -> None:
+        viewer.observe(hurried=True)
+        player.tick(None)
+        if not player.replaying:
+            self._finish_replay(player.run)
+        elif time.perf_counter() >= self._next_frame:
+            self._next_frame = time.perf_counter() + 0.1
+            self._say_status(
+                "replaying", f"Replaying to step {player.replay_to:,}.", player.run.steps / player.replay_to
+            )
+
+    def _finish_replay(self, run: Run) -> None:
+        run.notices.clear()
+        self._stale, self._next_frame = True, 0.0
+        self._say_status("ready")
+        self._announce_changes(run)
+        while self._deferred:
+            self._answer(self._deferred.popleft())
+
+    def _announce_changes(self, run: Run) -> None:
+        """Playing through an experiment's own edits changes the config too."""
+        config = run.stage.config
+        if config is not self._described and config != self._described:
+            self._describe(describe(run.experiment, config), config, None)
+        self._described = config
+        for text in dict.fromkeys(run.notices):
+            self._say("notice", text=text)
+        run.notices.clear()
+
+    def _await_compiler(self, variants: set[str]) -> bool:
+        if lacking := self._compiler.lacks(variants):
+            self._say_status("compiling", _COMPILING)
+            self._compiler.wait_for(variants)
+        return lacking
+
+    def _describe(self, description: dict[str, Any], config: Config, answers: int | None) -> None:
+        self._revision, self._described = self._revision + 1, config
+        self._say("experiment", id=answers, revision=self._revision, **description)
+
+    def _say_status(self, phase: str, text: str = "", progress: float | None = None) -> None:
+        self._say("status", phase=phase, text=text, progress=progress)
+
+    def _refuse(self, answers: int | None, error: InputError) -> None:
+        self._say("error", id=answers, message=str(error), path=error.path)
+
+    def _say(self, kind: str, **fields: Any) -> None:
+        self._send(as_text({"type": kind, **fields}))

@@ -1,0 +1,103 @@
+"""The page's controls, made from how the settings are declared."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gridsight.agents import ALGORITHM_KINDS
+from gridsight.engine.config import Config
+from gridsight.engine.paths import changed, written
+from gridsight.engine.switching import NONE
+from gridsight.errors import InputError
+from gridsight.parts.painting import EachPainted, painted_fields
+from gridsight.schema import Kinds, Settings, Shown
+
+Control = dict[str, Any]
+
+
+def sensor_controls(config: Config) -> list[Control]:
+    return list(_setting(config, config, "sensor", "sensor", False))
+
+
+def agent_controls(config: Config, index: int) -> list[Control]:
+    agent, path = config.agents[index], f"agents.{index}"
+    picker = _select(config, path, agent, ALGORITHM_KINDS, Shown("Algorithm", agent.summary), False)
+    return [picker, *_part(config, agent, path, False)]
+
+
+def _part(config: Config, part: Settings, path: str, folded: bool) -> Iterator[Control]:
+    for key, name in part.names().items():
+        if part.applies(key) and part.note(name, Shown):
+            yield from _setting(config, part, name, f"{path}.{key}", folded)
+        if part.applies(key) and (each := part.note(name, EachPainted)):
+            yield from _add_and_remove(f"{path}.{key}", written(getattr(part, name)), each, folded)
+    for index, (key, _, brush) in enumerate(painted_fields(part)):
+        numbered = "." in key
+        shown = Shown(f"{brush.label} {index + 1}" if numbered else brush.label, brush.help)
+        paints = {"palette": brush.palette(config.world), "layer": brush.layer, "choice": index if numbered else 0}
+        if part.applies(key.partition(".")[0]):
+            yield _control("paint", f"{path}.{key}".rstrip("."), shown, None, folded) | paints
+
+
+def _setting(config: Config, owner: Settings, name: str, path: str, folded: bool) -> Iterator[Control]:
+    shown, kinds, value = owner.note(name, Shown), owner.note(name, Kinds), getattr(owner, name)
+    assert shown
+    folded = folded or shown.folded
+    if not kinds:
+        yield _plain(path, shown, value, folded)
+    elif value is not None and value.bare and isinstance(number := getattr(value, value.bare), float):
+        # A rate is mostly just a number, so its slider leads and its schedules fold away.
+        yield _plain(path, shown, number, folded)
+        yield _select(config, path, value, kinds, Shown(f"{shown.label}: schedule", shown.help), True)
+    else:
+        yield _select(config, path, value, kinds, shown, folded, optional=owner.may_be_null(name))
+        if value is not None:
+            yield from _part(config, value, path, folded)
+
+
+def _control(kind: str, path: str, shown: Shown, value: Any, folded: bool) -> Control:
+    return {"kind": kind, "path": path, "label": shown.label, "help": shown.help, "value": value, "folded": folded}
+
+
+def _plain(path: str, shown: Shown, value: Any, folded: bool) -> Control:
+    if isinstance(value, bool):
+        return _control("switch", path, shown, value, folded)
+    if isinstance(value, str):
+        options = [{"value": key, "label": label, "group": None, "refused": None} for key, label in shown.options]
+        return _control("select", path, shown, value, folded) | {"options": options}
+    slider = {"min": shown.low, "max": shown.high, "whole": isinstance(value, int), "log": shown.log}
+    return _control("number", path, shown, value, folded) | slider
+
+
+def _select(
+    config: Config, path: str, part: Settings | None, kinds: Kinds, shown: Shown, folded: bool, optional: bool = False
+) -> Control:
+    chosen = NONE if part is None else getattr(part, kinds.key)
+    choices: list[tuple[str, str, Any, Any]] = [(NONE, shown.none, None, None)] if optional else []
+    choices += [
+        (name, kind.title, getattr(kind, "family", None), {kinds.key: name}) for name, kind in kinds.by_name.items()
+    ]
+    options = [
+        {
+            "value": name,
+            "label": label,
+            "group": group,
+            "refused": None if name == chosen else _refusal(config, path, value),
+        }
+        for name, label, group, value in choices
+    ]
+    return _control("select", f"{path}.{kinds.key}", shown, chosen, folded) | {"options": options}
+
+
+def _refusal(config: Config, path: str, value: Any) -> str | None:
+    try:
+        changed(config, {path: value})
+    except InputError as error:
+        return error.reason
+    return None
+
+
+def _add_and_remove(path: str, entries: list[Any], each: EachPainted, folded: bool) -> Iterator[Control]:
+    label = each.entry.label.lower()
+    yield _control("button", path, Shown(f"Add a {label}"), [*entries, []], folded)
+    if len(entries) > 1:
+        yield _control("button", path, Shown(f"Remove the last {label}"), entries[:-1], folded)

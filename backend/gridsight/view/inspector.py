@@ -1,0 +1,72 @@
+"""One cell in detail, and how good the agent is overall."""
+
+from typing import Any
+
+from gridsight.engine.learner import Learner
+from gridsight.engine.runner import Runner
+from gridsight.parts.display import Panel, Score, table, text
+from gridsight.parts.scene import Scene
+from gridsight.view.layers import wrong_arrows
+from gridsight.view.monitor import Monitor
+from gridsight.world.mdp import END, Kind
+
+_NOTHING_TO_LEARN = {
+    Kind.WALL: "A wall, which cannot be entered.",
+    Kind.TERMINAL: "Landing here ends the episode, so its value is 0.",
+    Kind.RESTART: "Landing here sends the agent to a start, and the episode goes on.",
+}
+
+
+def inspect(runner: Runner, cell: int) -> list[Panel]:
+    scene, reading, target = runner.scene, runner.reading, runner.target
+    title = f"Cell {scene.place(cell)}"
+    if not scene.acts[cell]:
+        return [text(title, _NOTHING_TO_LEARN[Kind(scene.mdp.kind[cell])])]
+    words = scene.action_words(cell) if reading.q is not None else []
+    rows: list[list[Any]] = [[word, reading.q[cell, a], target.q[cell, a]] for a, word in enumerate(words)]  # type: ignore[index]
+    rows.append(["value", reading.values[cell], target.values[cell]])
+    columns = ["", "learned", "exact"]
+    if isinstance(runner, Learner):
+        columns.append("tried")
+        for row, count in zip(rows, [*runner.visits[cell, : len(words)], runner.visits[cell].sum()], strict=True):
+            row.append(count)
+    greedy = [a for a in range(len(words)) if reading.greedy is not None and reading.greedy[cell, a]]
+    return [table(title, columns, rows, greedy), *runner.algorithm.inspect(runner, cell)]
+
+
+def moves(scene: Scene, cell: int) -> list[dict[str, Any]]:
+    mdp = scene.mdp
+    if not scene.acts[cell]:
+        return []
+
+    def outcomes(a: int) -> list[dict[str, Any]]:
+        pair = cell * mdp.actions + a
+        return [
+            {
+                "to": None if (to := mdp.landing[k]) == END else scene.place(to),
+                "chance": mdp.chance[k],
+                "reward": mdp.reward[k],
+            }
+            for k in range(mdp.first[pair], mdp.first[pair + 1])
+        ]
+
+    return [{"action": scene.world.actions[a], "outcomes": outcomes(a)} for a in range(len(scene.action_words(cell)))]
+
+
+def scores(runner: Runner, monitor: Monitor) -> list[Score]:
+    algorithm, scene = runner.algorithm, runner.scene
+    found = []
+    if algorithm.has_policy:
+        found.append(
+            Score("Greedy policy, from the start", monitor.greedy.latest, "The exact value of acting greedily.")
+        )
+    if algorithm.evaluates:
+        found.append(Score("Given policy, from the start", runner.target.start_value, "The exact V^π."))
+    found.append(Score("Best possible", scene.exact.start_value, "The exact V* from the start."))
+    if algorithm.has_policy:
+        wrong = f"{wrong_arrows(runner).sum():,} of {(scene.acts & ~scene.exits).sum():,}"
+        found.append(Score("Wrong arrows", wrong, "Cells where a greedy action is not a best one."))
+    found.append(Score("Value error", monitor.error.latest, "Root mean square, over the cells that it can act from."))
+    if isinstance(runner, Learner) and not scene.cost_is_finite[scene.acts].all():
+        found.append(Score("Steps left out of regret", runner.regret.uncounted(), "Their cost is not finite."))
+    return [*found, *algorithm.scores(runner)]

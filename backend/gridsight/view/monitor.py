@@ -1,0 +1,126 @@
+"""Follows one agent's progress, for the charts. It only reads, so it never shows in the run's numbers."""
+
+import math
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from gridsight.engine.journal import EPISODES, LAST_STEP, LENGTH, RETURN
+from gridsight.engine.learner import Learner
+from gridsight.engine.runner import Runner
+from gridsight.view.layers import value_error
+
+MOST_POINTS = 512
+_SHARE_OF_TIME = 0.08
+"""While the run goes on, each measure gets at most this much of it."""
+_CELLS_WITHOUT_DELAY = 1024
+_evaluator = ThreadPoolExecutor(1, "greedy-value")
+
+
+class Curve:
+    """Points of (step, episode, value), thinned evenly so that they always cover the whole run."""
+
+    def __init__(self, name: str, title: str) -> None:
+        self.name, self.title = name, title
+        self.points: list[tuple[int, int, float]] = []
+
+    @property
+    def latest(self) -> float | None:
+        return self.points[-1][2] if self.points else None
+
+    def add(self, step: int, episode: int, value: float) -> None:
+        if self.points and self.points[-1][0] >= step:
+            self.points.pop()
+        self.points.append((step, episode, value if math.isfinite(value) else math.nan))
+        if len(self.points) > MOST_POINTS:
+            steps = [point[0] for point in self.points]
+            kept = np.unique(np.searchsorted(steps, np.linspace(steps[0], steps[-1], MOST_POINTS // 2)))
+            self.points = [self.points[index] for index in kept]
+
+    def drawn(self) -> dict[str, Any]:
+        return _curve(self.name, self.title, *np.array(self.points, float).reshape(-1, 3).T)
+
+
+class Monitor:
+    def __init__(self, generation: int) -> None:
+        self.generation = generation
+        self.error = Curve("error", "Value error (RMS)")
+        self.regret = Curve("regret", "Regret")
+        self.greedy = Curve("greedy", "Greedy value")
+        self.earning = Curve("earning", "Mean reward per step")
+        self.changed = True
+        self._seen: dict[str, tuple[Runner, int]] = {}
+        self._next_time = {"values": 0.0, "greedy": 0.0}
+        self._evaluation: Future[tuple[int, int, float]] | None = None
+
+    @property
+    def waiting(self) -> bool:
+        """A greedy value is being worked out beside the run."""
+        return self._evaluation is not None
+
+    @property
+    def has_news(self) -> bool:
+        return self._evaluation is not None and self._evaluation.done()
+
+    def observe(self, runner: Runner, step: int, hurried: bool) -> None:
+        """Measure what is out of date; if `hurried`, only what there is time for."""
+        if self._evaluation and self._evaluation.done():
+            self.greedy.add(*self._evaluation.result())
+            self._evaluation, self.changed = None, True
+        self._when_due("values", self._measure_values, runner, step, hurried)
+        if not self._evaluation:
+            self._when_due("greedy", self._measure_greedy, runner, step, hurried)
+
+    def curves(self, runner: Runner) -> list[dict[str, Any]]:
+        self.changed = False
+        sampled = [curve.drawn() for curve in (self.regret, self.error, self.greedy) if curve.points]
+        if not isinstance(runner, Learner):
+            return sampled
+        if not runner.scene.world.max_steps and not runner.scene.can_end.any():
+            return [self.earning.drawn(), *sampled]
+        bins = runner.journal.bins[runner.journal.bins[:, EPISODES] > 0]
+        where = runner.born + bins[:, LAST_STEP], np.cumsum(bins[:, EPISODES])
+        returns = _curve("return", "Return per episode", *where, bins[:, RETURN] / bins[:, EPISODES])
+        return [returns, *sampled, _curve("length", "Episode length", *where, bins[:, LENGTH] / bins[:, EPISODES])]
+
+    def _when_due(
+        self, name: str, measure: Callable[[Runner, int, int], None], runner: Runner, step: int, hurried: bool
+    ) -> None:
+        started = time.perf_counter()
+        if self._seen.get(name) == (runner, step) or (hurried and started < self._next_time[name]):
+            return
+        measure(runner, step, int(runner.setup.status.episodes))
+        self._seen[name], self.changed = (runner, step), True
+        self._next_time[name] = started + (time.perf_counter() - started) / _SHARE_OF_TIME
+
+    def _measure_values(self, runner: Runner, step: int, episode: int) -> None:
+        errors = value_error(runner)
+        errors = errors[~np.isnan(errors)]
+        self.error.add(step, episode, math.sqrt(np.mean(errors**2)) if len(errors) else math.nan)
+        if isinstance(runner, Learner):
+            self.regret.add(step, episode, runner.regret.total())
+            place = runner.journal.place
+            self.earning.add(step, episode, (place.earned + place.total) / max(1, runner.steps))
+
+    def _measure_greedy(self, runner: Runner, step: int, episode: int) -> None:
+        if not (evaluation := runner.greedy_evaluation()):
+            return
+        if runner.scene.mdp.states <= _CELLS_WITHOUT_DELAY:
+            self.greedy.add(step, episode, evaluation())
+        else:
+            self._evaluation = _evaluator.submit(self._evaluate_aside, evaluation, step, episode)
+
+    def _evaluate_aside(self, evaluation: Callable[[], float], step: int, episode: int) -> tuple[int, int, float]:
+        started = time.perf_counter()
+        value = evaluation()
+        self._next_time["greedy"] = max(
+            self._next_time["greedy"], started + (time.perf_counter() - started) / _SHARE_OF_TIME
+        )
+        return step, episode, value
+
+
+def _curve(name: str, title: str, steps: Any, episodes: Any, values: Any) -> dict[str, Any]:
+    return {"name": name, "title": title, "steps": steps, "episodes": episodes, "values": values}

@@ -1,0 +1,74 @@
+"""Where a learner is, what it sees, and the steps that it has just taken."""
+
+from typing import Any
+
+from gridsight.agents.base.learning import Moment
+from gridsight.engine.journal import TRAIL
+from gridsight.engine.learner import Learner
+from gridsight.parts.display import Working
+from gridsight.parts.experience import NO_ACTION, NO_CELL, Seen, seen_in, step_in, update_in
+from gridsight.world.mdp import END
+
+
+def movement(learner: Learner) -> dict[str, Any]:
+    scene, cell_of = learner.scene, learner.setup.cell_of
+    imagined = [cell_of[list(pair)] for pair in learner.algorithm.imagined(learner.agent)] if _marks(learner) else []
+    return {
+        "episodes": learner.episodes,
+        "cell": scene.place(learner.cell),
+        "seen": learner.sensor.describe(seen_in(learner.journal.seen), scene),
+        "badge": learner.algorithm.badge(learner.agent),
+        "trail": [_trail_step(learner, mark) for mark in _marks(learner)],
+        "replayed": [{"from": scene.place(a), "to": scene.place(b)} for a, b in imagined if NO_CELL not in (a, b)],
+    }
+
+
+def last_working(learner: Learner) -> Working:
+    marks, scene = _marks(learner), learner.scene
+    if not marks:
+        return Working("The next step's numbers will appear here.", learner.algorithm.formula())
+    step, mark = step_in(learner.journal.last_step), marks[-1]
+    landing = scene.mdp.landing[mark.outcome]
+    arrival = "the end" if landing == END else _named(learner, landing, None if step.ended else step.next_state)
+    moment = Moment(
+        step,
+        update_in(learner.journal.last_update),
+        scene.mdp.gamma,
+        _named(learner, mark.cell, step.state),
+        scene.action_words(mark.cell)[mark.action],
+        arrival,
+        None if step.next_action == NO_ACTION else scene.action_words(step.next_state.cell)[step.next_action],
+    )
+    return learner.algorithm.working(learner.agent, moment)
+
+
+def _named(learner: Learner, cell: int, seen: Seen | None) -> str:
+    place = learner.scene.place
+    if seen is None or seen.cell in (cell, NO_CELL):
+        return str(place(cell))
+    return f"{place(cell)} ({'seen as' if learner.scene.acts[cell] else 'then'} {place(seen.cell)})"
+
+
+def _marks(learner: Learner) -> list[Any]:
+    """The recorded steps that lead without a gap to the present one."""
+    marks: list[Any] = []
+    for step in range(learner.steps, max(0, learner.steps - TRAIL), -1):
+        if (mark := learner.journal.trail[step % TRAIL]).step != step:
+            break
+        marks.insert(0, mark)
+    return marks
+
+
+def _trail_step(learner: Learner, mark: Any) -> dict[str, Any]:
+    scene, mdp = learner.scene, learner.scene.mdp
+    landing = mdp.landing[mark.outcome]
+    return {
+        "step": learner.born + int(mark.step),
+        "from": scene.place(mark.cell),
+        "to": scene.place(mark.cell if landing == END else landing),
+        "action": scene.world.actions[mark.action],
+        "slipped": bool(mark.outcome != mdp.first[mark.cell * mdp.actions + mark.action]),
+        "explored": bool(mark.explored and landing != END),
+        "last": bool(mark.last),
+        "updated": None if mark.seen == NO_CELL else scene.place(mark.seen),
+    }

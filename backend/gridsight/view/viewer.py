@@ -1,0 +1,149 @@
+"""A run as one visitor sees it."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from itertools import count
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from gridsight.agents.base.learning import Learning
+from gridsight.engine.config import Config
+from gridsight.engine.experiment import Experiment
+from gridsight.engine.learner import Learner
+from gridsight.engine.link import to_link
+from gridsight.engine.load import from_preset
+from gridsight.engine.paths import written
+from gridsight.engine.planner import Planner
+from gridsight.engine.runner import Runner
+from gridsight.engine.timeline import Run
+from gridsight.parts.display import Look
+from gridsight.schema import Cell, Flag, Settings, Whole
+from gridsight.view.controls import agent_controls, sensor_controls
+from gridsight.view.inspector import inspect, moves, scores
+from gridsight.view.layers import layers_of, value_error
+from gridsight.view.monitor import Monitor
+from gridsight.view.movement import last_working, movement
+from gridsight.view.picture import drawn, single
+from gridsight.world.presets import presets
+
+_CELLS_ALWAYS_TABLED = 1024
+_CELLS_MARKED = 500
+_generations = count(1)
+
+
+class View(Settings):
+    layer: Annotated[str, Field(max_length=100)] = "q"
+    choice: Annotated[Whole, Field(ge=0)] = 0
+    cell: Cell | None = None
+    table: Flag = False
+    hidden: Flag = False
+
+
+def describe(experiment: Experiment, present: Config) -> dict[str, Any]:
+    """All that the page needs to know between frames. It takes no compiled code."""
+    link = to_link(experiment)
+    alone = to_link(replace(experiment, base=present, edits=())) if experiment.edits else link
+    same_map = (name for name, preset in presets().items() if preset.experiment["world"]["map"] == present.world.map)
+    return {
+        "experiment": experiment.to_dict(),
+        "present": written(present),
+        "link": link,
+        "present_link": alone,
+        "preset": next((name for name in same_map if from_preset(name).base.world == present.world), None),
+        "sensor_controls": sensor_controls(present),
+        "agents": [
+            {
+                "title": agent.title,
+                "summary": agent.summary,
+                "acts": isinstance(agent, Learning),
+                "controls": agent_controls(present, index),
+                "layers": [
+                    {"name": layer.name, "title": layer.title, "help": layer.help, "choices": layer.choices}
+                    for layer in layers_of(agent, present)
+                ],
+            }
+            for index, agent in enumerate(present.agents)
+        ],
+    }
+
+
+class Viewer:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self._monitors: dict[Hashable, Monitor] = {}
+        self._shown: list[Monitor] = []
+
+    @property
+    def monitors(self) -> list[Monitor]:
+        """One for each agent, and a new one whenever it starts afresh."""
+        runners, known = self.run.stage.runners, self._monitors
+        keys = [(index, runner.born, runner.algorithm.algorithm) for index, runner in enumerate(runners)]
+        # An agent replaced at this very step comes back if that is undone, so its monitor stays until time moves on.
+        undoable = any(runner.born == self.run.steps > 0 for runner in runners)
+        self._monitors = (known if undoable else {}) | {
+            key: known.get(key) or Monitor(next(_generations)) for key in keys
+        }
+        return [self._monitors[key] for key in keys]
+
+    def observe(self, hurried: bool) -> None:
+        for runner, monitor in zip(self.run.stage.runners, self.monitors, strict=True):
+            monitor.observe(runner, self.run.steps, hurried)
+
+    def forget_what_was_shown(self) -> None:
+        self._shown = []
+
+    def frame(self, view: View, hurried: bool) -> dict[str, Any]:
+        self.observe(hurried)
+        scene, monitors = self.run.stage.scene, self.monitors
+        cell = view.cell[0] * scene.mdp.cols + view.cell[1] if view.cell and scene.world.holds(view.cell) else None
+        agents = [self._agent(*pair, view, cell) for pair in zip(self.run.stage.runners, monitors, strict=True)]
+        self._shown = monitors
+        return {
+            "steps": self.run.steps,
+            "rows": scene.mdp.rows,
+            "cols": scene.mdp.cols,
+            "warnings": [
+                {"text": finding.text, "cells": [scene.place(each) for each in finding.cells[:_CELLS_MARKED]]}
+                for finding in scene.findings
+            ],
+            "moves": [] if cell is None else moves(scene, cell),
+            "agents": agents,
+        }
+
+    def _agent(self, runner: Runner, monitor: Monitor, view: View, cell: int | None) -> dict[str, Any]:
+        layers = layers_of(runner.algorithm, self.run.stage.config)
+        layer = next((layer for layer in layers if layer.name == view.layer), layers[0])
+        reading, tabled = runner.reading, view.table or runner.scene.mdp.states <= _CELLS_ALWAYS_TABLED
+        if isinstance(runner, Learner):
+            focus = runner.cell if cell is None else cell
+            own = movement(runner) | {"working": last_working(runner)._asdict()}
+        else:
+            assert isinstance(runner, Planner)
+            focus = int(runner.scene.mdp.start.argmax()) if cell is None else cell
+            own = {"working": runner.algorithm.working(runner, focus)._asdict(), "converged": _convergence(runner)}
+        return {
+            **dict.fromkeys(("episodes", "converged", "cell", "seen", "belief", "badge")),
+            "trail": [],
+            "replayed": [],
+            "halted": runner.halted,
+            "layer": drawn(layer, runner, Look(cell, min(view.choice, max(0, len(layer.choices) - 1)))),
+            "values": single(reading.values) if tabled else None,
+            "q": single(reading.q) if tabled and reading.q is not None else None,
+            "inspector": inspect(runner, focus),
+            "scores": [score._asdict() for score in scores(runner, monitor)],
+            "curves": monitor.curves(runner) if monitor.changed or monitor not in self._shown else None,
+            "generation": monitor.generation,
+            **own,
+        }
+
+
+def _convergence(planner: Planner) -> str | None:
+    if not planner.converged:
+        return None
+    gap = np.nanmax(np.abs(value_error(planner)), initial=0)
+    verdict = (
+        "on the exact answer" if gap <= 1e-6 * planner.value_scale else f"but up to {gap:.3g} from the exact answer"
+    )
+    return f"Converged after {planner.setup.status.steps:,} sweeps, {verdict}."
