@@ -39,7 +39,7 @@ def loop(function: Function, variant: str = "") -> Function:
 
 def inline(function: Function) -> Function:
     """Compile a small function, which allocates nothing, into its compiled callers. Python calls it as plain Python."""
-    return cast(Function, register_jitable(forceinline=True, **_NO_ALLOCATION)(function))
+    return register_jitable(forceinline=True, **_NO_ALLOCATION)(function)
 
 
 def compiled(cls: Class) -> Class:
@@ -105,4 +105,4 @@ def _dispatch_by_class(name: str, signature: inspect.Signature) -> None:
 
     find.__signature__ = signature  # type: ignore[attr-defined]
     options = {**_NO_ALLOCATION, "forceinline": True}
-    overload_method(numba.types.BaseNamedTuple, name, jit_options=options, strict=False)(find)
+    overload_method(numba.types.BaseNamedTuple, name, jit_options=options, strict=False)(find)  # type: ignore[call-arg]

@@ -35,7 +35,7 @@ class PolicyImprover(Sweeper):
         return settled and self.improved()[1] == 0
 
     def improved(self) -> tuple[Floats, int]:
-        """The greedy policy, and in how many cells it differs. Keeping the old action on a tie is what makes it stop."""
+        """The greedy policy, and in how many cells it differs. It keeps the old action on a tie, so it stops."""
         best = ties(self.q, self.scene.acts)
         turning = self.scene.acts & ((self.policy > 0) & ~best).any(axis=1)
         greedy = np.eye(best.shape[1])[best.argmax(axis=1)]

@@ -42,8 +42,8 @@ class _Request(Settings):
 def solve(experiment: Source, sweeps: int | None = None, policy: Any = None) -> SolveResult:
     """The exact values of an experiment's world, after all its edits.
 
-    With `sweeps`, the values after that many synchronous sweeps from zero. With `policy` ("uniform", "optimal" or rows of
-    arrows), the values of that policy in place of the optimal ones.
+    With `sweeps`, the values after that many synchronous sweeps from zero. With `policy` ("uniform", "optimal" or
+    rows of arrows), the values of that policy in place of the optimal ones.
     """
     request = _Request.parse({"sweeps": sweeps, "policy": policy})
     scene = Scene(load(experiment).config_at().world)
@@ -128,9 +128,8 @@ def _check_that_it_can_end(learner: Learner, run: Run) -> None:
             f"Episodes do not end here: no ending can be reached from {scene.place(learner.cell)}. {advice}"
         )
     if learner.journal.place.length >= LONGEST_EPISODE:
-        raise InputError(
-            f"Episode {learner.episodes + 1:,} of {learner.algorithm.title} did not end in {LONGEST_EPISODE:,} steps. {advice}"
-        )
+        episode = f"Episode {learner.episodes + 1:,} of {learner.algorithm.title}"
+        raise InputError(f"{episode} did not end in {LONGEST_EPISODE:,} steps. {advice}")
 
 
 _load_solver = cache(warm)

@@ -97,8 +97,8 @@ class Learner(Runner):
     def halted(self) -> str | None:
         if self.setup.status.halt == Halt.DIVERGED:
             return (
-                f"The estimates diverged at step {self.born + self.steps:,}, growing far beyond anything that the rewards "
-                f"could add up to. {self.algorithm.why_diverged()} Change that, then reset."
+                f"The estimates diverged at step {self.born + self.steps:,}, growing far beyond anything that the "
+                f"rewards could add up to. {self.algorithm.why_diverged()} Change that, then reset."
             )
         return self.algorithm.why_full(self.agent) if self.setup.status.halt else None
 

@@ -40,7 +40,7 @@ class Run:
         return all(runner.idle for runner in self.stage.runners) and self._next_edit() is None
 
     def advance(self, steps: int, until_idle: bool = False, episodes: int | None = None, leader: int = 0) -> None:
-        """Take `steps` steps, or fewer if the `leader` completes `episodes` in all or, with `until_idle`, all are idle."""
+        """Take `steps` steps; fewer if the `leader` reaches `episodes` or, with `until_idle`, all are idle."""
         stop = self.steps + steps
         while self.steps < stop and not (until_idle and self.idle):
             lead = self.stage.runners[leader if leader < len(self.stage.runners) else 0]

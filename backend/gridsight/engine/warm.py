@@ -1,7 +1,7 @@
 """Compiles ahead of need, into the cache on disk.
 
-`python -m gridsight.engine.warm` compiles everything. With `-` it compiles each variant named on a line of its input, and
-answers with the same line.
+`python -m gridsight.engine.warm` compiles everything. With `-` it compiles each variant named on a line of its
+input, and answers with the same line.
 """
 
 import sys

@@ -9,6 +9,7 @@ from gridsight.errors import InputError, quoted
 from gridsight.schema import Settings
 from gridsight.world.actions import ACTIONS
 from gridsight.world.spec import World
+from gridsight.world.strokes import fit
 
 Cells = Sequence[tuple[int, int]]
 Palette = list[dict[str, Any]] | None
@@ -54,18 +55,14 @@ class PaintedNumbers(Painted):
             if len(entries) != cols:
                 raise InputError(f"row {row} has {len(entries)} cells, but the map's rows have {cols}", path)
 
-    def filled(self, value: Any, shape: tuple[int, int]) -> list[list[Any]]:
-        rows, cols = shape
-        return [[*row, *[self.blank] * cols][:cols] for row in [*value, *[[]] * rows][:rows]]
-
     def written(self, rows: list[list[Any]]) -> Any:
         return rows
 
     def fitted(self, value: Any, shape: tuple[int, int]) -> Any:
-        return self.written(self.filled(value, shape)) if value else value
+        return self.written(fit(value, shape, self.blank)) if value else value
 
     def marked(self, value: Any, shape: tuple[int, int], cells: Cells, mark: Any) -> Any:
-        rows = self.filled(value, shape)
+        rows = fit(value, shape, self.blank)
         for row, col in cells:
             rows[row][col] = mark
         return self.written(rows)

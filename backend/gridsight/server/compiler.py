@@ -1,4 +1,4 @@
-"""Has every loop compiled in another process, so that the server keeps answering, and first the ones that are waited for."""
+"""Has every loop compiled in another process, so that the server keeps answering. Those waited for go first."""
 
 import subprocess
 import sys

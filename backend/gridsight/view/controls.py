@@ -26,7 +26,7 @@ def agent_controls(config: Config, index: int) -> list[Control]:
 
 def _part(config: Config, part: Settings, path: str, folded: bool) -> Iterator[Control]:
     for key, name in part.names().items():
-        if part.applies(key) and part.note(name, Shown):
+        if part.applies(key) and part.note(name, Shown) is not None:
             yield from _setting(config, part, name, f"{path}.{key}", folded)
         if part.applies(key) and (each := part.note(name, EachPainted)):
             yield from _add_and_remove(f"{path}.{key}", written(getattr(part, name)), each, folded)

@@ -43,9 +43,15 @@ def resized(world: World, rows: int, cols: int) -> dict[str, Any]:
     lost = {
         sign for sign, tile in world.legend.items() if (t := tile.teleport) and (t.to[0] >= rows or t.to[1] >= cols)
     }
-    grown = [[*row, *"." * cols][:cols] for row in [*drawing.rows, *[[]] * rows][:rows]]
+    grown = fit(drawing.rows, (rows, cols), ".")
     drawing.rows = [["." if sign in lost else sign for sign in row] for row in grown]
     return drawing.finished()
+
+
+def fit(grid: Sequence[Sequence[Any]], shape: tuple[int, int], blank: Any) -> list[list[Any]]:
+    """A grid cut or padded to a shape."""
+    rows, cols = shape
+    return [[*row, *[blank] * cols][:cols] for row in [*grid, *[""] * rows][:rows]]
 
 
 def _laid_over(under: Tile, tile: Tile) -> Tile:

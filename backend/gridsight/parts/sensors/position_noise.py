@@ -41,7 +41,7 @@ class PositionNoise(SensorSettings):
         if self.sigma == 0:
             return truthful
         rows, cols = sensor.left.shape
-        # Even, so that pieces end where cells and the gaps between them do; unequal, so that no middle is on a diagonal.
+        # Even, so that pieces end where cells and their halves do; unequal, so that no middle is on a diagonal.
         fine = 2 * int(np.clip(np.sqrt(_MOST_POINTS / ((rows + 4) * (cols + 4))) // 2, 1, 8))
         (ys, down), (xs, across) = self._mesh(rows, fine), self._mesh(cols, fine + 2 * (fine > 2))
         points = np.stack(np.meshgrid(ys, xs, indexing="ij"), axis=-1).reshape(-1, 2)
