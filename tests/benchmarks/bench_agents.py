@@ -25,7 +25,7 @@ def large_lake(side=256):
 
 def steps_a_second(experiment):
     def rate(steps):
-        return steps / gridsight.run(experiment, steps=steps).to_dict()["agents"][0]["seconds"]
+        return steps / gridsight.run(experiment, steps=steps).agents[0].seconds
 
     steps = round(rate(200_000) * SECONDS_EACH)
     return max(rate(steps), rate(steps))

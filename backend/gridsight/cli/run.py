@@ -1,7 +1,7 @@
 """`gridsight run`."""
 
-from statistics import fmean
-from typing import Annotated, Any
+import re
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,7 +10,13 @@ from gridsight.cli.options import AsJson, File
 from gridsight.cli.tables import number, print_grids, print_table
 from gridsight.cli.terminal import print_json, progress_bar, warn
 
+if TYPE_CHECKING:
+    from gridsight.arrays import Floats, Ints
+    from gridsight.engine.results import AgentResult
+
 RECENT_EPISODES = 100
+# These warnings only say that an algorithm lacks a key of --json, which a table's reader never looks for.
+ABOUT_JSON = re.compile(r": `(q|policy|weights|episodes)`")
 
 
 def run(
@@ -24,30 +30,29 @@ def run(
     if (steps is None) == (episodes is None):
         raise ValueError("Say how long to run, with either --steps N or --episodes N.")
     with progress_bar("Running") as progress:
-        result = gridsight.run(file, steps=steps, episodes=episodes, seed=seed, progress=progress).to_dict()
+        result = gridsight.run(file, steps=steps, episodes=episodes, seed=seed, progress=progress)
     if as_json:
-        print_json(result)
+        print_json(result.to_dict())
         return
-    agents = {f"{position}. {agent['algorithm']}": agent for position, agent in enumerate(result["agents"], 1)}
+    agents = {f"{position}. {agent.algorithm}": agent for position, agent in enumerate(result.agents, 1)}
     for name, agent in agents.items():
-        print_grids(f"Values of {name}", agent["values"], agent["policy"])
+        print_grids(f"Values of {name}", agent)
     scores = [_scores(agent) for agent in agents.values()]
     print_table("Results", list(agents), {label: [number(score[label]) for score in scores] for label in scores[0]})
-    warn(result["warnings"])
+    warn([warning for warning in result.warnings if not ABOUT_JSON.search(warning)])
 
 
-def _scores(agent: dict[str, Any]) -> dict[str, float | None]:
+def _scores(agent: "AgentResult") -> dict[str, float | None]:
     return {
-        "Steps": agent["steps"],
-        "Episodes": agent["episodes"],
-        f"Mean return, last {RECENT_EPISODES}": _recent_mean(agent["returns"]),
-        f"Mean length, last {RECENT_EPISODES}": _recent_mean(agent["lengths"]),
-        "Regret": agent["regret"],
-        "Value of the greedy policy": agent["greedy_value"],
-        "Seconds": agent["seconds"],
+        "Steps": agent.steps,
+        "Episodes": agent.episodes,
+        f"Mean return, last {RECENT_EPISODES}": _recent_mean(agent.returns),
+        f"Mean length, last {RECENT_EPISODES}": _recent_mean(agent.lengths),
+        "Regret": agent.regret,
+        "Value of the greedy policy": agent.greedy_value,
+        "Seconds": round(agent.seconds, 4),
     }
 
 
-def _recent_mean(series: list[Any] | None) -> float | None:
-    recent = (series or [])[-RECENT_EPISODES:]
-    return fmean(recent) if recent and None not in recent else None
+def _recent_mean(series: "Floats | Ints | None") -> float | None:
+    return float(series[-RECENT_EPISODES:].mean()) if series is not None and len(series) else None

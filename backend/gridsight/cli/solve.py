@@ -20,13 +20,13 @@ def solve(
 ) -> None:
     """Print a world's exact values and best actions."""
     with progress_bar("Solving"):
-        result = gridsight.solve(file, sweeps=sweeps, policy=policy).to_dict()
+        result = gridsight.solve(file, sweeps=sweeps, policy=policy)
     if as_json:
-        print_json(result)
+        print_json(result.to_dict())
         return
     title = f"Values of the {policy or 'optimal'} policy"
     if sweeps is not None:
         title = f"{title if policy else 'Values'} after sweep {sweeps:,}"
-    print_grids(title, result["values"], result["policy"])
-    print(f"Value from the start: {number(result['start_value'])}")
-    warn(result["warnings"])
+    print_grids(title, result)
+    print(f"Value from the start: {number(result.start_value)}")
+    warn(result.warnings)

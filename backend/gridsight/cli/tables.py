@@ -1,11 +1,13 @@
 """Results laid out for people, in plain text that pastes into homework."""
 
+import math
 import shutil
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable
+from itertools import compress
+from typing import TYPE_CHECKING
 
-Item = TypeVar("Item")
-Grid = Sequence[Sequence[Item]]
+if TYPE_CHECKING:
+    from gridsight.engine.results import AgentResult, SolveResult
 
 ARROWS = {"N": "↑", "E": "→", "S": "↓", "W": "←", "NE": "↗", "SE": "↘", "SW": "↙", "NW": "↖", "STAY": "•"}
 WALL = "#"
@@ -15,30 +17,28 @@ SAMPLES_A_SIDE = 8
 GAP = "  "
 
 
-def number(value: float | None) -> str:
-    if value is None:
+def number(value: float | None, style: str = "z,.6g") -> str:
+    if value is None or math.isnan(value):
         return NOTHING
-    return f"{value:,}" if isinstance(value, int) else f"{value + 0.0:,.6g}"
+    return f"{value:,}" if isinstance(value, int) else format(value, style).replace("inf", "∞")
 
 
-def print_grids(title: str, values: Grid[float | None], policy: Grid[list[str] | None] | None) -> None:
+def print_grids(title: str, result: "SolveResult | AgentResult") -> None:
     """Print the values, and then the best actions with all their ties, each laid out as the world is."""
-    rows, cols = _sample(len(values)), _sample(len(values[0]))
-    style = _number_style([value for row in rows for col in cols if (value := values[row][col]) is not None])
-
-    def value_at(row: int, col: int) -> str:
-        if (value := values[row][col]) is not None:
-            return format(value, style)
-        return WALL if policy and policy[row][col] is None else NOTHING
+    height, width = result.values.shape
+    rows, cols = _sample(height), _sample(width)
 
     def print_grid(title: str, text_at: Callable[[int, int], str]) -> None:
-        print_table(title, list(map(str, cols)), {str(row): [text_at(row, col) for col in cols] for row in rows})
+        texts = {str(row): [WALL if result.walls[row, col] else text_at(row, col) for col in cols] for row in rows}
+        print_table(title, list(map(str, cols)), texts)
 
-    if (len(rows), len(cols)) != (len(values), len(values[0])):
-        print(f"Showing a sample of the {len(values)} × {len(values[0])} cells; --json prints them all.\n")
-    print_grid(title, value_at)
-    if policy:
-        print_grid("Best actions", lambda row, col: _arrows(policy[row][col]))
+    if (len(rows), len(cols)) != (height, width):
+        print(f"Showing a sample of the {height} × {width} cells; --json prints them all.\n")
+    style = _number_style([result.values[row, col] for row in rows for col in cols])
+    print_grid(title, lambda row, col: number(result.values[row, col], style))
+    if (policy := result.policy) is not None:
+        arrows = [ARROWS[action] for action in result.actions]
+        print_grid("Best actions", lambda row, col: "".join(compress(arrows, policy[row, col])) or NOTHING)
 
 
 def print_table(title: str, headings: list[str], rows: dict[str, list[str]]) -> None:
@@ -62,15 +62,10 @@ def _sample(count: int) -> list[int]:
 
 def _number_style(values: list[float]) -> str:
     """One style for a whole grid, so that the decimal points line up."""
-    largest = max(map(abs, values), default=0)
+    sizes = [abs(value) for value in values if math.isfinite(value)]
+    largest = max(sizes, default=0)
     if largest >= 1e6 or 0 < largest < 0.01:
         return "z.2e"
-    if all(value == round(value) for value in values):
+    if all(math.isclose(size, round(size)) for size in sizes):
         return "z.0f"
     return "z.3f" if largest < 10 else "z.2f"
-
-
-def _arrows(actions: list[str] | None) -> str:
-    if actions is None:
-        return WALL
-    return "".join(ARROWS[action] for action in actions) or NOTHING
