@@ -154,7 +154,7 @@ class Session:
                 run.advance(1)
             case messages.Move():
                 run.move(message.action)
-                self._describe(describe(run.experiment, run.stage.config), run.stage.config, message.id)
+                self._describe(describe(run.experiment, run.stage.config), run.stage.config, run.steps, message.id)
             case messages.Reset():
                 seed = run.experiment.seed if message.seed is None else message.seed
                 self._start(replace(run.experiment.folded(), seed=seed), 0, message)
@@ -172,7 +172,8 @@ class Session:
         self, experiment: Experiment, step: int, message: messages.Message, viewer: Viewer | None = None
     ) -> None:
         present = viewer.run.stage.config if viewer and viewer.run.steps >= step else experiment.config_at(step)
-        self._describe(describe(experiment, present), present, message.id)
+        step = max(step, viewer.run.steps) if viewer else step
+        self._describe(describe(experiment, present), present, step, message.id)
         while self._deferred:
             self._refuse(self._deferred.popleft().id, InputError("Another run was opened before this could be done."))
         self._await_compiler(experiment.variants())
@@ -181,7 +182,7 @@ class Session:
         self._opened = viewer, Player(viewer.run, step)
         if not self._opened[1].replaying:
             self._say_status("ready")
-        if ahead := sum(edit.step > max(step, viewer.run.steps) for edit in experiment.edits):
+        if ahead := sum(edit.step > step for edit in experiment.edits):
             self._say("notice", text=f"Edits still to come as this run plays: {ahead:,}. Reset makes them all at once.")
 
     def _change(self, run: Run, config: Config, message: messages.Message) -> None:
@@ -190,7 +191,7 @@ class Session:
         if self._await_compiler({agent.variant for agent in config.agents}):
             self._say_status("ready")
         run.change(config)
-        self._describe(description, run.stage.config, message.id)
+        self._describe(description, run.stage.config, run.steps, message.id)
 
     def _replay(self, viewer: Viewer, player: Player) -> None:
         viewer.observe(hurried=True)
@@ -215,7 +216,7 @@ class Session:
         """Playing through an experiment's own edits changes the config too."""
         config = run.stage.config
         if config is not self._described and config != self._described:
-            self._describe(describe(run.experiment, config), config, None)
+            self._describe(describe(run.experiment, config), config, run.steps, None)
         self._described = config
         for text in dict.fromkeys(run.notices):
             self._say("notice", text=text)
@@ -227,9 +228,9 @@ class Session:
             self._compiler.wait_for(variants)
         return lacking
 
-    def _describe(self, description: dict[str, Any], config: Config, answers: int | None) -> None:
+    def _describe(self, description: dict[str, Any], config: Config, steps: int, answers: int | None) -> None:
         self._revision, self._described = self._revision + 1, config
-        self._say("experiment", id=answers, revision=self._revision, **description)
+        self._say("experiment", id=answers, revision=self._revision, steps=steps, **description)
 
     def _say_status(self, phase: str, text: str = "", progress: float | None = None) -> None:
         self._say("status", phase=phase, text=text, progress=progress)
