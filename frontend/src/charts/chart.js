@@ -25,6 +25,9 @@ const lineOf = (curve, axis) => [
   Array.from(curve?.values ?? [], (value) => (Number.isFinite(value) ? value : null)),
 ];
 
+/** @param {Curve | undefined} curve */
+const hasLine = (curve) => (curve?.values.filter(Number.isFinite).length ?? 0) > 1;
+
 /** @param {{slot: number}} props which of the agent's curves to show until the user picks one */
 export function Chart({ slot }) {
   const holder = useRef(/** @type {HTMLDivElement | null} */ (null));
@@ -68,7 +71,7 @@ export function Chart({ slot }) {
           options=${curves.value.map(({ name, title }) => ({ value: name, label: title }))} />
       </div>
       <div class="plot" ref=${holder} role="img" aria-label=${`${curve.value?.title ?? "Empty"} chart`} />
-      ${!curve.value?.values.some(Number.isFinite) && !ghost.value && html`<p class="note empty">Nothing to plot yet</p>`}
+      ${![curve.value, ghost.value].some(hasLine) && html`<p class="note empty">Nothing to plot yet</p>`}
       <div class="chart-foot">
         <span class="clipped">${ghost.value && html`<i class="key-ghost" />${lives.value[0].ghost?.title}, before`}</span>
         <${Select} label=${`Axis of chart ${slot + 1}`} value=${axis.value} options=${axes} onPick=${into(wantedAxis)} />

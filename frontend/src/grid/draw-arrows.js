@@ -1,7 +1,7 @@
-/** Policy arrows. They shrink to heads where numbers or wedges need the room. */
+/** Policy arrows. They shrink to heads where the cells are small or full of numbers. */
 /** @import { Scene } from "./scene.js" */
 import { DIRECTIONS } from "../state/directions.js";
-import { showsActionNumbers } from "./draw-numbers.js";
+import { showsActionNumbers, showsCellNumbers } from "./draw-numbers.js";
 import { eachOpenCell, ROOM } from "./scene.js";
 
 /**
@@ -37,10 +37,8 @@ function drawArrow({ pen }, action, x, y, { tip, head, tail }) {
 
 /** @param {Scene} scene @param {boolean} alone whether it is the cell's only arrow */
 function arrowShape(scene, alone) {
-  const { camera, layer } = scene;
-  const { size } = camera;
-  if (showsActionNumbers(scene)) return { tip: size * (alone ? 0.07 : 0.13), head: size * (alone ? 0.13 : 0.075) };
-  if (layer.cells && !layer.actions && size >= ROOM.number) return { tip: size * 0.47, head: size * 0.13 };
+  const size = scene.camera.size * (showsCellNumbers(scene) ? 0.8 : 1);
+  if (showsActionNumbers(scene)) return { tip: size * (alone ? 0.06 : 0.12), head: size * (alone ? 0.115 : 0.075) };
   if (size < ROOM.wedges) return { tip: size * (alone ? 0.35 : 0.42), head: size * (alone ? 0.65 : 0.25) };
   return alone
     ? { tip: size * 0.28, head: size * 0.22, tail: -size * 0.26 }
@@ -49,9 +47,11 @@ function arrowShape(scene, alone) {
 
 /** @param {Scene} scene */
 export function drawArrows(scene) {
-  const { pen, theme, board, layer } = scene;
+  const { pen, camera, theme, board, layer } = scene;
   const { arrows, unvisited } = layer;
-  if (!arrows) return;
+  const tiny = camera.size < ROOM.shapes;
+  if (!arrows || (tiny && layer.actions)) return;
+  const lift = showsCellNumbers(scene) ? camera.size * 0.1 : 0;
   const [single, tied] = [arrowShape(scene, true), arrowShape(scene, false)];
   const everyAction = (1 << board.actions.length) - 1;
   pen.fillStyle = theme.ink;
@@ -59,10 +59,10 @@ export function drawArrows(scene) {
     const bits = arrows[index];
     const alone = (bits & (bits - 1)) === 0;
     const undecided = bits === everyAction && !alone;
-    if (undecided && (unvisited?.[index] || scene.camera.size < ROOM.wedges)) return;
-    pen.globalAlpha = undecided ? 0.3 : 0.9;
+    if (undecided && (unvisited?.[index] || camera.size < ROOM.wedges)) return;
+    pen.globalAlpha = undecided ? 0.3 : tiny ? 0.55 : 0.9;
     board.actions.forEach((action, slot) => {
-      if (bits & (1 << slot)) drawArrow(scene, action, x, y, alone ? single : tied);
+      if (bits & (1 << slot)) drawArrow(scene, action, x, y - lift, alone ? single : tied);
     });
   });
   pen.globalAlpha = 1;

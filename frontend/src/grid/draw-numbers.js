@@ -10,6 +10,10 @@ import { eachCell, eachOpenCell, greatest, ROOM, setText } from "./scene.js";
 export const showsActionNumbers = ({ layer, camera, board }) =>
   Boolean(layer.actions) && camera.size >= ROOM.actionNumbers * (hasDiagonals(board.actions) ? 1.6 : 1);
 
+/** Whether each cell shows its one number. @param {Scene} scene */
+export const showsCellNumbers = ({ layer, camera }) =>
+  Boolean(layer.cells && !layer.actions && !layer.chances) && camera.size >= ROOM.number;
+
 /** Counts have no decimals, and a narrow scale gets one more. @param {Scene} scene @param {Float32Array} values */
 function decimalsFor({ layer }, values) {
   if (values.every((value) => Number.isInteger(value) || Number.isNaN(value))) return 0;
@@ -25,7 +29,7 @@ export function drawNumbers(scene) {
   if (camera.size < ROOM.number) return;
   if (layer.groups) drawGroupLabels(scene, layer.groups);
   if (layer.actions && showsActionNumbers(scene)) drawActionNumbers(scene, layer.actions);
-  else if (layer.cells && !layer.actions && !layer.chances) drawCellNumbers(scene, layer.cells);
+  else if (layer.cells && showsCellNumbers(scene)) drawCellNumbers(scene, layer.cells);
   if (camera.size >= ROOM.actionNumbers) drawExitNumbers(scene);
 }
 
@@ -34,11 +38,16 @@ function drawCellNumbers(scene, values) {
   const { pen, camera, theme, layer, occupied } = scene;
   const { size } = camera;
   const decimals = decimalsFor(scene, values);
-  setText(scene, clamp(size * 0.23, 9, 22), theme.ink, 500);
+  setText(scene, clamp(size * (layer.arrows ? 0.17 : 0.23), 9, 22), theme.ink, 500);
   eachOpenCell(scene, (index, x, y) => {
     if (Number.isNaN(values[index]) || layer.unvisited?.[index]) return;
     const text = fitted(values[index], decimals);
-    pen.fillText(size < 40 ? withoutZero(text) : text, x, y + 1 + (index === occupied ? size * 0.29 : 0), size - 3);
+    pen.fillText(
+      size < 40 ? withoutZero(text) : text,
+      x,
+      y + 1 + (layer.arrows || index === occupied ? size * 0.3 : 0),
+      size - 3,
+    );
   });
 }
 
@@ -48,7 +57,7 @@ function drawActionNumbers(scene, values) {
   const { size } = camera;
   const count = board.actions.length;
   const decimals = decimalsFor(scene, values);
-  const pixels = clamp(size * (hasDiagonals(board.actions) ? 0.115 : 0.16), 9, 16);
+  const pixels = clamp(size * (hasDiagonals(board.actions) ? 0.115 : 0.145), 9, 16);
   // Two passes, since changing the font is slow.
   for (const bold of [false, true]) {
     setText(scene, pixels, theme.ink, bold ? 700 : 400);
@@ -62,7 +71,7 @@ function drawActionNumbers(scene, values) {
         if (Number.isNaN(value) || (value === best && !allTie) !== bold) return;
         const [down, across] = DIRECTIONS[board.actions[slot]].step;
         const text = withoutZero(fitted(value, decimals));
-        pen.fillText(text, x + across * size * 0.305, y + 1 + down * size * 0.355, size * 0.36);
+        pen.fillText(text, x + across * size * 0.3, y + 1 + down * size * 0.355, size * 0.33);
       });
     });
   }

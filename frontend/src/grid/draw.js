@@ -39,9 +39,11 @@ export function drawGrid(scene) {
 function drawLines({ pen, camera, theme }) {
   const { size, left, top, rows, cols } = camera;
   const { firstRow, endRow, firstCol, endCol } = visibleRange(camera);
+  const thickness = size >= ROOM.actionNumbers ? 2 : 1;
   pen.fillStyle = theme.line;
-  for (let row = firstRow; row <= endRow; row++) pen.fillRect(left, top + row * size, cols * size + 1, 1);
-  for (let col = firstCol; col <= endCol; col++) pen.fillRect(left + col * size, top, 1, rows * size);
+  for (let row = firstRow; row <= endRow; row++)
+    pen.fillRect(left, top + row * size, cols * size + thickness, thickness);
+  for (let col = firstCol; col <= endCol; col++) pen.fillRect(left + col * size, top, thickness, rows * size);
 }
 
 /** @param {Scene} scene */

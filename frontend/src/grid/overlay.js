@@ -34,7 +34,7 @@ const marked = computed(() =>
 export function Overlay({ camera, agent }) {
   const { size, left, top } = camera;
   return html`
-    <svg class="overlay" aria-hidden="true">
+    <svg class="overlay" style=${{ "--cell": `${size}px` }} aria-hidden="true">
       <g transform=${`translate(${left + 0.5} ${top + 0.5}) scale(${size})`}>
         <path class="warned" d=${warned.value} />
         <path class="marked" d=${marked.value} />

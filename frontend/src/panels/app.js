@@ -38,7 +38,7 @@ export function App() {
     <aside class="sidebar" aria-label="Settings and readings">
       <${AgentSettings} index=${0} />
       <${WorldSettings} />
-      <${Scores} index=${0} />
       <${Inspector} index=${0} />
+      <${Scores} index=${0} />
     </aside>`;
 }

@@ -4,6 +4,7 @@ import { useSignalEffect } from "@preact/signals";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { notice, outage, problem, readableFrame, status } from "../state/store.js";
+import { pause } from "../state/transport.js";
 
 const NOTICE_MS = 8000;
 
@@ -30,6 +31,7 @@ export function Messages() {
         html`<p class="message wait" role="status">
           ${wait.progress === null ? html`<i class="spinner" />` : html`<progress aria-label="Progress" value=${wait.progress} />`}
           ${wait.text}
+          ${wait.progress !== null && html`<button onClick=${pause}><u>Stop here</u></button>`}
         </p>`
       }
       ${problem.value?.path === null && html`<p class="message error" role="alert"><span>${problem.value.message}</span>${dismissButton(problem)}</p>`}

@@ -3,6 +3,7 @@ import { request } from "../connection/socket.js";
 import { change } from "./changes.js";
 import { opened, problem } from "./store.js";
 
+/** The server would refuse a larger file too, but only after all of it had been sent. */
 const LARGEST_FILE_MB = 16;
 
 /** @param {File | undefined} file */

@@ -3,7 +3,7 @@
 import { batch } from "@preact/signals";
 import { send } from "../connection/socket.js";
 import { recordCurves } from "./curves.js";
-import { frame, playing, readableFrame, setup, status, steps } from "./store.js";
+import { frame, playing, readableFrame, setup, steps } from "./store.js";
 
 const READING_GAP_MS = 200;
 
@@ -28,7 +28,7 @@ function showNewest(now) {
   batch(() => {
     frame.value = newest;
     playing.value = newest.playing;
-    if (status.value?.phase !== "replaying") steps.value = newest.steps;
+    steps.value = newest.steps;
     if (!newest.playing || now - readAt >= READING_GAP_MS) {
       readAt = now;
       readableFrame.value = newest;

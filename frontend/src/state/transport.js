@@ -9,6 +9,7 @@ export function togglePlay() {
   if (status.value) playing.value = !playing.value;
 }
 
+export const pause = () => send({ type: "pause" });
 export const step = () => send({ type: "step" });
 export const finishEpisode = () => send({ type: "episode" });
 export const reset = () => change({ type: "reset" });
