@@ -7,7 +7,7 @@ import numpy as np
 from gridsight.arrays import Floats, Ints
 from gridsight.jit import compiled, kernel
 from gridsight.parts.setup import Setup
-from gridsight.parts.stream import Stream
+from gridsight.parts.stream import CERTAIN, Stream
 from gridsight.world.mdp import END, Kind, Mdp
 
 ENDED, RESTARTED = -1, -2
@@ -23,19 +23,20 @@ class Course(NamedTuple):
     landing: Ints
     reward: Floats
     onward: Ints  # The cell to go on from, ENDED or RESTARTED.
-    cumulative: Floats
-    most_outcomes: int
+    cumulative: Ints  # Out of CERTAIN, with one spare entry at the end.
     starts: Ints
     start_cumulative: Floats
     max_steps: int
     rng: Stream
 
-    def outcome(self, cell: int, action: int) -> int:
-        # The last outcome's 1 stops the count, so that it needs no branch that depends on the draw.
-        draw, k = self.rng.uniform(), np.int64(self.first[cell * self.actions + action])
-        for _ in range(self.most_outcomes - 1):
-            k += draw >= self.cumulative[k]
-        return int(k)
+    def outcome(self, cell: int, action: int) -> np.uint64:
+        draw, k = self.rng.bits(), np.uint64(self.first[np.uint64(cell * self.actions + action)])
+        # Each step waits on this, so the usual three outcomes are told apart at once, in integers, with no branch.
+        past_first, past_second = draw >= self.cumulative[k], draw >= self.cumulative[k + np.uint64(1)]
+        k += np.uint64(past_first) + np.uint64(past_first & past_second)
+        while draw >= self.cumulative[k]:
+            k += np.uint64(1)
+        return k
 
     def draw_start(self) -> int:
         return int(self.starts[np.searchsorted(self.start_cumulative, self.rng.uniform(), side="right")])
@@ -50,15 +51,14 @@ def new_course(setup: Setup) -> Course:
 
 
 @kernel
-def _lay_out(mdp: Mdp) -> tuple[Ints, Floats, int]:
-    onward, cumulative, most = np.empty(len(mdp.landing), np.int32), np.empty(len(mdp.landing)), 1
+def _lay_out(mdp: Mdp) -> tuple[Ints, Ints]:
+    onward, cumulative = np.empty(len(mdp.landing), np.int32), np.zeros(len(mdp.landing) + 1, np.int64)
     for pair in range(len(mdp.first) - 1):
         begin, end, total = mdp.first[pair], mdp.first[pair + 1], 0.0
-        most = max(most, end - begin)
         for k in range(begin, end):
             to = mdp.landing[k]
             ends = to == END or mdp.kind[to] == Kind.TERMINAL
             onward[k] = ENDED if ends else RESTARTED if mdp.kind[to] == Kind.RESTART else to
             total += mdp.chance[k]
-            cumulative[k] = total if k < end - 1 else 1.0
-    return onward, cumulative, most
+            cumulative[k] = int(total * CERTAIN) if k < end - 1 else CERTAIN
+    return onward, cumulative

@@ -49,8 +49,8 @@ def advance(
         status.steps = steps = steps + 1
         length += 1
         total += reward
-        journal.visits[cell * course.actions + action] += 1
-        tried[state.id, action] += 1
+        journal.visits[np.uint64(cell * course.actions + action)] += 1
+        tried[np.uint64(state.id), np.uint64(action)] += 1
 
         ended = next_cell == ENDED
         last = ended or length >= course.max_steps

@@ -49,12 +49,9 @@ class Explorer(NamedTuple):
 
     def greedy(self, row: Row) -> int:
         """A best choice, with ties broken at random."""
-        top, ties, choice = row.highest(), 0, 0
-        for a in range(row.size):
-            ties += row.at(a) == top
-            choice = a if row.at(a) == top else choice
+        ties, choice = row.leaders()
         if ties > 1:
-            skip = self.rng.below(ties)
+            top, skip = row.at(choice), self.rng.below(ties)
             for a in range(row.size):
                 choice = a if row.at(a) == top and skip == 0 else choice
                 skip -= row.at(a) == top

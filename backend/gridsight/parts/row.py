@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsight.arrays import Floats
-from gridsight.jit import compiled
+from gridsight.jit import compiled, inline
 
 
 @compiled
@@ -21,13 +21,32 @@ class Row(NamedTuple):
         return float(self.numbers[np.uint64(self.first + a)])
 
     def highest(self) -> float:
-        top = self.at(0)
-        for a in range(1, self.size):
-            top = self.at(a) if self.at(a) > top else top
-        return top
+        # Most worlds have four actions, and a count known when compiling turns the loop into straight code.
+        return _highest(self, 4) if self.size == 4 else _highest(self, self.size)
+
+    def leaders(self) -> tuple[int, int]:
+        """How many choices tie for the highest, and the last of them."""
+        return _leaders(self, 4) if self.size == 4 else _leaders(self, self.size)
 
     def added_up(self) -> float:
         total = 0.0
         for a in range(self.size):
             total += self.at(a)
         return total
+
+
+@inline
+def _highest(row: Row, size: int) -> float:
+    top = row.at(0)
+    for a in range(1, size):
+        top = row.at(a) if row.at(a) > top else top
+    return top
+
+
+@inline
+def _leaders(row: Row, size: int) -> tuple[int, int]:
+    top, ties, choice = _highest(row, size), 0, 0
+    for a in range(size):
+        ties += row.at(a) == top
+        choice = a if row.at(a) == top else choice
+    return ties, choice

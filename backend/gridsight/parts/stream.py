@@ -9,26 +9,30 @@ from gridsight.arrays import Ints
 from gridsight.jit import compiled, inline
 from gridsight.parts.row import Row
 
+CERTAIN = 2**53
 STREAMS = ("world", "sensor", "acting", "thinking")
 """Planning and replay draw from `thinking`, so that agents which follow one policy get the same experience."""
 
 
 @inline
-def _split_mix(state: Ints) -> float:
+def _split_mix(state: Ints) -> int:
     """SplitMix64 (Steele, Lea and Flood, 2014)."""
-    state[0] += np.uint64(0x9E3779B97F4A7C15)
-    z = state[0]
+    state[0] = z = state[0] + np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return float(np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(11))) * 2.0**-53
+    return int(np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(11)))
 
 
 @compiled
 class Stream(NamedTuple):
     state: Ints
 
-    def uniform(self) -> float:
+    def bits(self) -> int:
+        """A whole number below CERTAIN."""
         return _split_mix(self.state)
+
+    def uniform(self) -> float:
+        return self.bits() / CERTAIN
 
     def below(self, count: int) -> int:
         return int(self.uniform() * count)

@@ -26,8 +26,9 @@ class Sensor(NamedTuple):
     right: Ints = np.zeros((0, 0), np.int64)
 
     def sense(self, cell: int) -> Seen:
-        if self.kind == EXACT or self.exits[cell]:
-            return Seen(int(self.state_of[cell]), cell, bool(self.exits[cell]), math.nan, math.nan)
+        at = np.uint64(cell)
+        if self.kind == EXACT or self.exits[at]:
+            return Seen(int(self.state_of[at]), cell, bool(self.exits[at]), math.nan, math.nan)
         down, across = self.rng.normal_pair()
         y, x = cell // self.left.shape[1] + self.sigma * down, cell % self.left.shape[1] + self.sigma * across
         seen = self.nearest(y, x)
