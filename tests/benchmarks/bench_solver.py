@@ -22,6 +22,8 @@ def worlds(size):
     """(name, map, rules, goal against QuantEcon)"""
     return [
         ("slippery maze", maze(size), {"slip": SLIP}, 5),
+        ("slippery, random walls", field(size, "G", {"#": 0.25}, seed=1), {"slip": SLIP}, 5),
+        ("open", field(size), {"step_reward": -1}, 1),
         ("never-ending maze", maze(size, "+"), {"slip": SLIP}, 1),
         ("open, slippery", field(size), {"slip": SLIP, "step_reward": -0.04}, 1),
         ("never-ending, open", field(size, ".", {"+": 0.01, "-": 0.1}), {"slip": SLIP}, 1),
@@ -74,16 +76,16 @@ def measure():
     for method in METHODS:
         as_quantecon(world("SG")).solve(method)
     results = []
-    for size, gammas in (64, (0.9, 0.99, 0.999)), (256, (0.9, 0.999)):
+    for size, gammas in (8, (0.9,)), (64, (0.9, 0.99, 0.999)), (256, (0.9, 0.999)):
         for name, rows, rules, goal in worlds(size):
             for gamma in gammas:
                 mdp = world(rows, gamma=gamma, **rules)
-                ours = seconds(partial(solve_mdp, mdp), 3 if size == 64 or goal > 1 else 1)
-                patience = goal * ours * (10 if size == 64 else 1.5)
+                ours = seconds(partial(solve_mdp, mdp), 3 if size < 256 or goal > 1 else 1)
+                patience = goal * ours * (10 if size < 256 else 2)
                 theirs = quantecon_seconds(mdp, solve_mdp(mdp).values[mdp.acts], patience)
                 what = f"solve {size} × {size} {name}, γ = {gamma}"
                 print(f"{what}: {ours * 1e3:.1f} ms; QuantEcon {'over ' * (theirs == patience)}{theirs * 1e3:.1f} ms")
-                results.append((f"{what} / QuantEcon", theirs / ours, goal))
+                results.append((f"{what} / QuantEcon", theirs / ours, goal if size > 8 else 1))
     for name, rows, rules, _ in worlds(64):
         slowest = max(seconds(partial(answer_an_edit, rows, rules | {"gamma": g})) for g in (0.9, 0.99, 0.999, 1))
         print(f"compile, solve and diagnose 64 × 64 {name}, at the slowest γ: {slowest * 1e3:.1f} ms")

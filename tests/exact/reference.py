@@ -9,7 +9,7 @@ from gridsight.world.mdp import END, Kind
 
 
 def tables(mdp):
-    """T [s, a, s′] and R [s, a] over the cells that can act. What is missing from a row of T is the chance of ending."""
+    """T [s, a, s′] and R [s, a] over the cells that can act. What a row of T lacks is the chance of ending."""
     moves, rewards = np.zeros((mdp.states, mdp.actions, mdp.states)), np.zeros((mdp.states, mdp.actions))
     for pair, (s, a) in enumerate(product(range(mdp.states), range(mdp.actions))):
         for k in range(mdp.first[pair], mdp.first[pair + 1]):

@@ -127,6 +127,11 @@ def test_mirror_images_tie(gamma):
     assert solution.best[: -1 : 48 + 1].tolist() == [[False, True, True, False]] * 47
 
 
+def test_values_of_very_long_episodes_are_those_of_the_policy():
+    solved(world(field(64, "G", {"+": 0.01}), slip=SLIP, step_reward=-1, gamma=1 - 1e-7))
+    assert solved(world(field(32), slip={"scatter": 0.2}, step_reward=1, gamma=1)).start_value > 1e20
+
+
 @pytest.mark.parametrize("gamma", [0.99, 1])
 def test_large_worlds(gamma):
     anywhere = [row.replace("S", ".") for row in field(256, "G", {"C": 0.02})]

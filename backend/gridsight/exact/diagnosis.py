@@ -6,7 +6,8 @@ import numpy as np
 
 from gridsight.arrays import Bools, Floats, Ints
 from gridsight.exact.graph import graph_of
-from gridsight.exact.iteration import first_route, improving_plans
+from gridsight.exact.guess import first_route
+from gridsight.exact.iteration import improving_plans
 from gridsight.exact.routes import Routes, count_by_node
 from gridsight.exact.solution import Solution
 from gridsight.jit import loop
@@ -139,7 +140,7 @@ def _best_chance(mdp: Mdp, goals: Bools) -> float:
     reward = _lands_on(mdp, goals & (mdp.kind == Kind.TERMINAL.value)).astype(np.float64)
     reward[mdp.landing == END] = goals[exits].repeat(mdp.actions)
     graph = graph_of(mdp._replace(gamma=1.0, reward=reward))
-    stops = np.zeros(mdp.states + 1, np.bool_)
+    stops = np.append(mdp.acts, True)
     route, _ = first_route(Routes(graph), graph, stops)
     for plan in improving_plans(graph, route, stops, floor=0.0):
         if plan.values[-1] >= TINY_CHANCE:

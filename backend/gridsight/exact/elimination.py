@@ -2,7 +2,7 @@
 
 A state's chance of leaving is the sum of its ways out, never 1 less its chance of staying (Grassmann, Taksar and
 Heyman's rule). So no digits cancel, however tiny a value or long an episode, and a loop with no way out shows as an
-exact 0. States are eliminated in groups, each in a small dense matrix, its front, whose remainder is added to a later one.
+exact 0. States are eliminated in groups, each in a dense matrix, its front, whose remainder joins a later front.
 """
 
 from typing import NamedTuple
@@ -31,15 +31,18 @@ class Chain(NamedTuple):
 
 def values_under(graph: Graph, members: Ints, policy: Floats) -> Floats:
     """V of each node under `policy` [node, action], which must not lead out of `members`. Other nodes get 0."""
-    nodes, room = len(policy), len(graph.target)
+    nodes, room = len(policy), graph.first[-1] + 1
     chain = Chain(np.empty(room, np.uint32), np.empty(room, np.uint32), np.empty(room), np.zeros((nodes, _TOTALS)))
     edges = _follow(graph, policy, chain)
     chain = Chain(chain.source[:edges], chain.target[:edges], chain.chance[:edges], chain.totals)
-    order, box = dissect(graph.cols, nodes, members, chain.source, chain.target)
+    values = np.zeros(nodes)
+    if _solve_tree(chain, np.empty(nodes, np.int64), np.empty((nodes, 3)), values):
+        return values
+    order, box = dissect(graph.spot, members, chain.source, chain.target)
     place = np.empty(nodes, np.uint32)
     place[order] = np.arange(len(order))
     chain = Chain(place.take(chain.source), place.take(chain.target), chain.chance, chain.totals.take(order, axis=0))
-    found, values = np.empty(len(order)), np.zeros(nodes)
+    found = np.empty(len(order))
     _eliminate(chain, box, np.full((5, len(order) + _TOTALS), -1), np.empty(edges, np.int64), found)
     values[order] = found
     return values
@@ -60,11 +63,36 @@ def _follow(graph: Graph, policy: Floats, chain: Chain) -> int:
                 for edge in range(graph.first[row], graph.first[row + 1]):
                     chain.source[edges], chain.target[edges] = node, graph.target[edge]
                     chain.chance[edges] = share * graph.chance[edge]
-                    edges += 1
+                    edges += graph.chance[edge] > 0
         chain.totals[node, _LEAK] = leak
         if abs(reward) > ROUNDING * size:
             chain.totals[node, _REWARD], chain.totals[node, _SIZE] = reward, abs(reward)
     return edges
+
+
+@loop
+def _solve_tree(chain: Chain, parent: Ints, reduced: Floats, values: Floats) -> bool:
+    """Two passes are enough where each node leads only to one earlier node and to its own children, as in a maze."""
+    edge = len(chain.source) - 1
+    for node in range(len(values) - 1, -1, -1):
+        reward, leak, onward, parent[node] = chain.totals[node, _REWARD], chain.totals[node, _LEAK], 0.0, node
+        while edge >= 0 and chain.source[edge] == node:
+            other, chance = chain.target[edge], chain.chance[edge]
+            if other < node and (onward == 0 or parent[node] == other):
+                parent[node], onward = other, onward + chance
+            elif other > node and (reduced[other, 2] == 0 or parent[other] == node):
+                reward, leak = reward + chance * reduced[other, 0], leak + chance * reduced[other, 1]
+            else:
+                return False
+            edge -= 1
+        if leak + onward == 0:
+            return False
+        reduced[node, 0], reduced[node, 1] = reward / (leak + onward), leak / (leak + onward)
+        reduced[node, 2] = onward / (leak + onward)
+    for node in range(len(values)):
+        value = reduced[node, 0] + reduced[node, 2] * values[parent[node]]
+        values[node] = 0.0 if abs(value) < SMALLEST else value
+    return True
 
 
 @kernel

@@ -12,11 +12,14 @@ import numpy as np
 
 from gridsight.arrays import Bools, Floats, Ints
 from gridsight.exact.elimination import SMALLEST, values_under
-from gridsight.exact.graph import ROUNDING, Graph
-from gridsight.exact.routes import STOP, Route, Routes
+from gridsight.exact.graph import ROUNDING, Graph, renumbered
+from gridsight.exact.routes import STOP, Route
+from gridsight.exact.solution import TIE
 from gridsight.jit import loop
 
 _NOISE = 3e-14  # A smaller relative gain may be rounding error.
+_LONG = 1e4  # steps
+_POLICY_SWEEPS = 10  # after each sweep over every action, which costs as much as five
 
 
 class Plan(NamedTuple):
@@ -24,14 +27,13 @@ class Plan(NamedTuple):
     choice: Ints  # [node]: an action that attains the value, or STOP
 
 
-def first_route(routes: Routes, graph: Graph, stops: Bools) -> tuple[Route, float]:
-    """A policy that heads for the richest rewards and is sure to end or stop, and a floor under the best values."""
-    worth, action = np.full(routes.nodes, -np.inf), np.full(routes.nodes, STOP, np.int8)
-    _worth_of_repeating(graph, worth, action)
-    ends = worth > -np.inf
-    floor, top = worth.min(where=ends, initial=np.inf), worth.max()
-    route = routes.toward(graph.rows, ends & (worth >= top - 0.01 * abs(top)), ends | stops)
-    return route._replace(choice=np.where(route.choice == STOP, action, route.choice)), floor
+class Chosen(NamedTuple):
+    """The graph with one action a node, repeated until it leaves."""
+
+    reward: Floats
+    first: Ints
+    target: Ints
+    chance: Floats
 
 
 def best_plan(graph: Graph, route: Route, stops: Bools, floor: float | None = None) -> Plan:
@@ -40,68 +42,108 @@ def best_plan(graph: Graph, route: Route, stops: Bools, floor: float | None = No
 
 
 def improving_plans(graph: Graph, route: Route, stops: Bools, floor: float | None = None) -> Iterator[Plan]:
-    """Ever better plans for the nodes on a route, up to the best. Each overwrites the one before."""
-    order, choice = route.order, route.choice
+    """Ever better plans, from the route's up to the best. Nodes off the route get -inf, and no action may lead to one.
+
+    At `stops` the agent may settle for 0. With no `floor` under the values, the route must be sure to end or stop.
+    """
+    order = route.order
+    width = min(len(order) / (route.depth.max(initial=0) + 1), len(order) ** 0.5)
+    for values, choice in _iterate(renumbered(graph, order), route.choice[order], stops[order], floor, width):
+        plan = Plan(np.full(len(stops), -np.inf), route.choice.copy())
+        plan.values[order], plan.choice[order] = values, choice
+        yield plan
+
+
+def _iterate(graph: Graph, choice: Ints, stops: Bools, floor: float | None, width: float) -> Iterator[Plan]:
+    nodes = np.arange(len(choice))
     one_hot = np.eye(graph.reward.shape[1] + 1)[:, :-1].copy()  # STOP picks the last row, of zeros.
 
     def evaluated() -> Floats:
-        return values_under(graph, order, one_hot.take(choice, axis=0))
+        return values_under(graph, nodes, one_hot.take(choice, axis=0))
 
-    # An evaluation costs about as many sweeps as the route is wide: few in a maze, many in the open.
-    width = min(len(order) / (route.depth.max(initial=0) + 1), len(order) ** 0.5)
-    sweeps = 4 + int(width)
-    values = evaluated() if floor is None else np.full(len(choice), floor)
-    while True:
-        yield Plan(values, choice)
-        before = Plan(values.copy(), choice.copy())
-        if _sweep(graph, order, stops, values, choice, sweeps):
-            break
+    # An evaluation is worth few sweeps where the route is narrow, as in a maze, and many in the open.
+    rounds = int(2 + 2 * width**0.5)
+    values = evaluated() if floor is None or 16 * width**2 < len(nodes) else np.full(len(nodes), floor)
+    plan = Plan(values, choice)
+    tolerance = _NOISE + 5e-11 * (1 - graph.gamma)
+    chosen = Chosen(
+        np.empty(len(nodes)), np.empty_like(graph.first), np.empty_like(graph.target), np.empty_like(graph.chance)
+    )
+    rising = True
+    while rising:
+        former = Plan(values.copy(), choice.copy())
+        for turn in range(rounds):
+            unsettled = _improve(graph, stops, plan, turn % 3 == 1, tolerance)
+            if unsettled == len(nodes):
+                if (choice != former.choice).any() and _too_slow_for_sweeps(graph, values):
+                    break
+                yield plan
+                return
+            if turn:
+                _follow(graph, plan, chosen, unsettled, _POLICY_SWEEPS + turn // 2)
+        yield plan
         values[:] = evaluated()
         with np.errstate(invalid="ignore"):
             # Rounding error can pass for a gain and close a loop that pays nothing.
-            spoiled = ~(values >= before.values - 1e-9 * np.abs(values).max(where=np.isfinite(values), initial=0))
-            if floor is None and spoiled.any():
-                choice[spoiled] = before.choice[spoiled]
+            spoiled = ~(values >= former.values - TIE * np.abs(values).max(where=np.isfinite(values), initial=0))
+            if spoiled.any():
+                choice[spoiled] = former.choice[spoiled]
                 values[:] = evaluated()
-            if not (values > before.values + ROUNDING * np.abs(before.values)).any():
-                break
-    yield Plan(values, choice)
+            rising = bool((values > former.values + ROUNDING * np.abs(former.values)).any())
+    yield plan
+
+
+def _too_slow_for_sweeps(graph: Graph, values: Floats) -> bool:
+    """Whether episodes are so long that values which barely move in a sweep may still have far to go."""
+    if 1 - graph.gamma > 1 / _LONG:
+        return False
+    largest_reward = np.abs(graph.reward).max(where=graph.rows, initial=0)
+    return bool(np.abs(values).max(initial=0) > _LONG * largest_reward)
 
 
 @loop
-def _worth_of_repeating(graph: Graph, worth: Floats, choice: Ints) -> None:
-    """The most that a node would be worth if one of its actions could be repeated until the end."""
-    for node in range(len(worth)):
-        for action in range(graph.reward.shape[1]):
-            leak = graph.leak[node, action]
-            if leak > 0 and graph.reward[node, action] / leak > worth[node]:
-                worth[node], choice[node] = graph.reward[node, action] / leak, action
+def _improve(graph: Graph, stops: Bools, plan: Plan, backward: bool, tolerance: float) -> int:
+    """Sweep in place over every action. Return the first node to rise by over the tolerance, else the node count."""
+    values, choice = plan
+    actions, risen = graph.reward.shape[1], np.uint32(len(values))
+    for i in range(len(values)):
+        node = np.uint32(len(values) - 1 - i if backward else i)
+        best, best_action, held = 0.0 if stops[node] else -np.inf, STOP, 0.0
+        for action in range(actions):
+            row = np.uint32(node * actions + action)
+            total = graph.reward[node, action]
+            for edge in range(graph.first[row], graph.first[row + np.uint32(1)]):
+                total += graph.chance[edge] * values[graph.target[edge]]
+            total *= graph.tries[node, action]
+            held = total if action == choice[node] else held
+            best, best_action = (total, action) if total > best else (best, best_action)
+        if best > held + _NOISE * abs(held) + SMALLEST and values[node] < np.inf:
+            choice[node], held = best_action, best
+        if held > values[node]:
+            if node < risen and held > values[node] + tolerance * abs(values[node]) + SMALLEST:
+                risen = node
+            values[node] = held if abs(held) > SMALLEST else 0.0
+    return int(risen)
 
 
 @loop
-def _sweep(graph: Graph, order: Ints, stops: Bools, values: Floats, choice: Ints, sweeps: int) -> bool:
-    """Sweep outward along the route, and now and then back. Return whether the values have settled."""
-    actions = graph.reward.shape[1]
-    for sweep in range(sweeps):
-        settled = True
-        for i in range(len(order)):
-            node = order[len(order) - 1 - i if sweep % 4 == 1 else i]
-            best, best_action, held = 0.0 if stops[node] else -np.inf, STOP, 0.0
-            for action in range(actions):
-                row = np.uint64(node * actions + action)
-                total = graph.reward[node, action]
-                for edge in range(graph.first[row], graph.first[row + np.uint64(1)]):
-                    total += graph.chance[edge] * values[graph.target[edge]]
-                total *= graph.tries[node, action]
-                if action == choice[node]:
-                    held = total
-                if total > best:
-                    best, best_action = total, action
-            if best > held + _NOISE * abs(held) + SMALLEST and values[node] < np.inf:
-                choice[node], held = best_action, best
-            if held > values[node]:
-                settled &= held <= values[node] + _NOISE * abs(values[node]) + SMALLEST
-                values[node] = held if abs(held) > SMALLEST else 0.0
-        if settled:
-            return True
-    return False
+def _follow(graph: Graph, plan: Plan, chosen: Chosen, begin: int, sweeps: int) -> None:
+    """Sweeps from node `begin` on, over the chosen actions alone, which are first copied side by side."""
+    values, choice = plan
+    edges = np.uint32(0)
+    for node in range(np.uint32(begin), np.uint32(len(values))):
+        chosen.first[node], chosen.reward[node] = edges, 0.0
+        if choice[node] != STOP:
+            row, tries = node * graph.reward.shape[1] + choice[node], graph.tries[node, choice[node]]
+            chosen.reward[node] = tries * graph.reward[node, choice[node]]
+            for edge in range(graph.first[row], graph.first[row + 1]):
+                chosen.target[edges], chosen.chance[edges] = graph.target[edge], tries * graph.chance[edge]
+                edges += np.uint32(1)
+    chosen.first[len(values)] = edges
+    for _ in range(sweeps):
+        for node in range(np.uint32(begin), np.uint32(len(values))):
+            total = chosen.reward[node]
+            for edge in range(chosen.first[node], chosen.first[node + 1]):
+                total += chosen.chance[edge] * values[chosen.target[edge]]
+            total = 0.0 if abs(total) < SMALLEST else total
+            values[node] = total if total > values[node] else values[node]

@@ -4,12 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsight.arrays import Bools, Ints
+from gridsight.arrays import Bools, Floats, Ints
 from gridsight.exact.graph import Graph
 from gridsight.jit import loop
 
 STOP = -1
 """In place of an action: the node is worth 0."""
+
+LAST = 1e6
+"""The delay of a seed that is sought only from where no other can be reached."""
 
 
 class Route(NamedTuple):
@@ -28,13 +31,18 @@ class Routes:
         self._arrivals = np.empty(len(graph.target), np.uint32)
         _index_arrivals(graph, self._first, self._arrivals)
 
-    def toward(self, rows: Bools, seeds: Bools, fallbacks: Bools | None = None) -> Route:
-        """Head for the nearest seed or, from where none can be reached, for the nearest fallback."""
-        order = np.empty(self.nodes, np.uint32)
-        depth, choice = np.full(self.nodes, -1, np.int32), np.full(self.nodes, STOP, np.int8)
-        tiers = (seeds, seeds if fallbacks is None else fallbacks)
-        found = _search(self.graph, self._first, self._arrivals, rows.ravel(), tiers, Route(order, depth, choice))
-        return Route(order[:found], depth, choice)
+    def toward(self, rows: Bools, seeds: Bools) -> Route:
+        """Head for the nearest seed."""
+        return self.toward_first(rows, np.where(seeds, 0.0, np.inf))
+
+    def toward_first(self, rows: Bools, delay: Floats) -> Route:
+        """Head for the seed whose distance plus delay is least. The seeds are the nodes with a finite delay."""
+        seeds = np.flatnonzero(delay < np.inf)
+        seeds = seeds[delay[seeds].argsort(kind="stable")]
+        order = np.empty(self.nodes, np.int64)
+        route = Route(order, np.full(self.nodes, -1, np.int32), np.full(self.nodes, STOP, np.int8))
+        found = _search(self.graph, self._first, self._arrivals, rows.ravel(), seeds, delay, route)
+        return route._replace(order=order[:found])
 
     def closed(self, rows: Bools, havens: Bools | None = None) -> Bools:
         """The most of `rows` that lead only to havens and to nodes which keep one of them."""
@@ -70,7 +78,7 @@ class Routes:
             component = csgraph.connected_components(links, connection="strong")[1]
             leaving = row[used][component[tails] != component[heads]]
             if not len(leaving):
-                return rows | still
+                return np.where(still, True, rows)
             rows.ravel()[leaving] = False
 
 
@@ -95,32 +103,34 @@ def _index_arrivals(graph: Graph, first: Ints, arrivals: Ints) -> None:
 
 
 @loop
-def _search(graph: Graph, first: Ints, arrivals: Ints, rows: Bools, tiers: tuple[Bools, Bools], route: Route) -> int:
+def _search(graph: Graph, first: Ints, arrivals: Ints, rows: Bools, seeds: Ints, delay: Floats, route: Route) -> int:
     order, depth, choice = route
-    nodes, actions = graph.reward.shape
-    done = found = level = 0
-    for seeds in tiers:
-        for node in range(nodes):
-            if seeds[node] and depth[node] < 0:
-                order[found], depth[node] = node, level
+    actions = graph.reward.shape[1]
+    done = found = sown = level = 0
+    clock = -np.inf
+    while done < found or sown < len(seeds):
+        reached = found
+        clock = clock + 1 if done < found else delay[seeds[sown]] + 0.5
+        while sown < len(seeds) and (delay[seeds[sown]] <= clock or depth[seeds[sown]] >= 0):
+            if depth[seeds[sown]] < 0:
+                order[found], depth[seeds[sown]] = seeds[sown], level
                 found += 1
-        seeded = found
-        while done < found:
-            here = order[done]
-            level = depth[here] + 1
+            sown += 1
+        for i in range(done, found):
+            here, most = order[i], -1.0
             for arrival in range(first[here], first[here + 1]):
                 source = np.uint32(arrivals[arrival] // np.uint32(actions))
                 if depth[source] < 0 and rows[arrivals[arrival]]:
-                    order[found], depth[source] = source, level
+                    order[found], depth[source] = source, level + 1
                     found += 1
-            most = -1.0
-            for action in range(actions if done >= seeded else 0):
+            for action in range(actions if i < reached else 0):
                 row, nearer = here * actions + action, 0.0
                 for edge in range(graph.first[row], graph.first[row + 1]):
-                    nearer += graph.chance[edge] * (np.uint32(depth[graph.target[edge]]) < level - 1)
+                    nearer += graph.chance[edge] * (np.uint32(depth[graph.target[edge]]) < level)
                 if rows[row] and nearer > most:
                     choice[here], most = action, nearer
             done += 1
+        level += 1
     return found
 
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from gridsight.arrays import Floats
 from gridsight.exact.graph import graph_of
-from gridsight.exact.iteration import best_plan, first_route
+from gridsight.exact.guess import first_route
+from gridsight.exact.iteration import best_plan
 from gridsight.exact.routes import STOP, Routes
 from gridsight.exact.solution import Solution
 from gridsight.exact.sweeps import looking_ahead

@@ -6,8 +6,9 @@ import numpy as np
 
 from gridsight.arrays import Bools, Floats, Ints
 from gridsight.exact.graph import Graph
-from gridsight.exact.iteration import Plan, best_plan, first_route
-from gridsight.exact.routes import STOP, Routes, count_by_node
+from gridsight.exact.guess import first_route
+from gridsight.exact.iteration import Plan, best_plan
+from gridsight.exact.routes import LAST, STOP, Routes, count_by_node
 from gridsight.exact.solution import TIE
 
 
@@ -56,8 +57,7 @@ def _settle(routes: Routes, rows: Bools, stops: Bools) -> Plan:
     """The best plan that is sure to end or stop. Where there is none, the value is -inf."""
     graph = routes.graph.limited_to(routes.sure(rows, stops))
     route, _ = first_route(routes, graph, stops)
-    values, choice = best_plan(graph, route, stops)
-    return Plan(np.where(route.depth < 0, -np.inf, values), choice)
+    return best_plan(graph, route, stops)
 
 
 def _paying_loops(routes: Routes, endless: Bools) -> Loops:
@@ -67,13 +67,14 @@ def _paying_loops(routes: Routes, endless: Bools) -> Loops:
     if not (endless & paying).any():
         return Loops(nowhere, nowhere, np.full(routes.nodes, STOP, np.int8))
     rows = routes.recurrent(endless)
-    route = routes.toward(rows, count_by_node(rows & paying) > 0, count_by_node(rows) > 0)
+    delay = np.select([count_by_node(rows & paying) > 0, count_by_node(rows) > 0], [0, LAST], np.inf)
+    route = routes.toward_first(rows, delay)
     route.choice[:] = STOP
     height, choice = best_plan(graph.limited_to(rows), route, ~nowhere)
     gains = height == np.inf
 
     # A loop loses nothing on average just if each of its actions pays what it gives up in height.
-    height[gains] = 0
+    height[np.isinf(height)] = 0
     level = np.abs(_surplus(graph, height)) <= 1e-11 * (np.abs(graph.reward) + height[:, None])
     level = routes.recurrent(rows & level & ~gains[:, None])
     swings = (count_by_node(level) > 0) & (level & paying).any()
