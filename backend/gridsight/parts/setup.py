@@ -25,6 +25,8 @@ class Setup:
     grid: Scene | None = None
     interrupted: bool = False
     """An edit has abandoned the episode, so parts drop what they hold of it."""
+    longest_episode: int = 10_000
+    """The steps that a learner of whole returns keeps. It treats a longer episode as cut there."""
 
     def __post_init__(self) -> None:
         self.tried: Ints = self.store.array("tried", (self.states, self.actions), dtype=np.int64)

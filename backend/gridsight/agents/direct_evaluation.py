@@ -1,0 +1,122 @@
+"""Direct evaluation: a state's value is the mean of the returns that have followed it."""
+
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from gridsight.agents.base.algorithm import Estimate
+from gridsight.agents.base.learning import Learning, Moment
+from gridsight.arrays import Floats, Ints
+from gridsight.jit import compiled
+from gridsight.parts.display import Panel, Score, figure, new, old, sample, table, term, text
+from gridsight.parts.experience import Seen, Step, Update, keep_update, seen_in
+from gridsight.parts.part import Subject
+from gridsight.parts.policy import Follower, GivenPolicy, Policy, Uniform
+from gridsight.parts.returns import (
+    RETURN,
+    WAITING,
+    Episode,
+    FirstVisit,
+    episode_scores,
+    just_closed,
+    new_episode,
+    return_arithmetic,
+)
+from gridsight.parts.samples import Samples, latest_samples, new_samples
+from gridsight.parts.setup import Setup
+
+_RETURNS_LISTED = 8
+
+
+@compiled
+class DirectEvaluator(NamedTuple):
+    v: Floats
+    n: Ints  # How many returns each value is the mean of.
+    policy: Follower
+    episode: Episode
+    samples: Samples
+
+    def act(self, s: Seen) -> int:
+        return self.policy.follow(s)
+
+    def learn(self, step: Step) -> Update:
+        update = WAITING
+        if self.episode.remember(step):
+            future = 0.0 if step.ended else self.v[step.next_state.id]
+            for t in range(self.episode.close(future)):
+                visit = self.episode.visits[t]
+                if visit.counts:
+                    update = self.average_in(seen_in(visit.state), visit.G)
+                    keep_update(visit.update, update)
+        return update
+
+    def average_in(self, s: Seen, G: float) -> Update:
+        old, n = self.v[s.id], self.n[s.id] + 1
+        self.v[s.id], self.n[s.id] = old + (G - old) / n, n
+        self.samples.note_sample(s, G, 1 / n)
+        return Update(old, 0.0, G, 1 / n, self.v[s.id])
+
+
+class DirectEvaluation(Learning):
+    algorithm: Literal["direct_evaluation"] = "direct_evaluation"
+    policy: Policy = Uniform()
+    first_visit: FirstVisit = False
+
+    title: ClassVar[str] = "Direct evaluation"
+    family: ClassVar[str] = "Passive"
+    summary: ClassVar[str] = "Follows a given policy, and averages the returns that followed each cell."
+    rank: ClassVar[int] = 0
+    has_policy: ClassVar[bool] = False
+    has_q: ClassVar[bool] = False
+    lacks: ClassVar[dict[str, str]] = {
+        "alpha": "every return counts the same in its mean",
+        "lambda": "it waits for the whole return",
+        "initial_value": "a cell has no value until it has a return",
+        "explore": "it follows the given policy",
+        "features": "least_squares is direct evaluation with features",
+    }
+
+    @property
+    def evaluates(self) -> GivenPolicy:
+        return self.policy
+
+    def build(self, setup: Setup) -> DirectEvaluator:
+        v, n = setup.store.array("values", setup.states), setup.store.array("returns seen", setup.states, 0, np.int64)
+        return DirectEvaluator(v, n, self.policy.build(setup), new_episode(setup, self.first_visit), new_samples(setup))
+
+    def estimate(self, agent: Any, setup: Setup) -> Estimate:
+        return Estimate(values=np.where(agent.n > 0, agent.v, np.nan))
+
+    def formula(self) -> list[str]:
+        return [rf"V(s) = \text{{the mean of }} {sample(RETURN)}"]
+
+    def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
+        visits = just_closed(agent.episode)
+        if not len(visits):
+            return [return_arithmetic(agent.episode)]
+        return [
+            rf"\text{{From its first step, }} {return_arithmetic(agent.episode)}",
+            rf"{self.averaging(visits[0])} \text{{. Returns averaged in: {visits['counts'].sum():,}}}",
+        ]
+
+    def averaging(self, visit: Any) -> str:
+        """How one visit's return entered its state's mean."""
+        update = visit["update"]
+        n = round(1 / update["alpha"])
+        total = f"{n - 1:,} × {old(term(update['old']))} + {sample(term(update['sample']))}"
+        return f"{new(figure(update['new']))} = ({total}) / {n:,}"
+
+    def inspect(self, subject: Subject, cell: int) -> list[Panel]:
+        agent, title = subject.agent, "Sampled returns"
+        latest = latest_samples(agent.samples, subject.setup, cell, _RETURNS_LISTED)
+        if not len(latest):
+            return [*super().inspect(subject, cell), text(title, "None lately. Returns come when an episode ends.")]
+        n, mean = int(agent.n[latest["state"][0]]), agent.v[latest["state"][0]]
+        rows = [[f"number {n - age:,}", G] for age, G in enumerate(latest["sample"])]
+        if earlier := n - len(latest):
+            rows.append([f"mean of the {earlier:,} before", (n * mean - latest["sample"].sum()) / earlier])
+        rows.append([f"mean of all {n:,}", mean])
+        return [*super().inspect(subject, cell), table(title, ["", "return G"], rows, [len(rows) - 1])]
+
+    def scores(self, subject: Subject) -> list[Score]:
+        return [*super().scores(subject), *episode_scores(subject.agent.episode)]
