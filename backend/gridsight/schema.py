@@ -127,11 +127,11 @@ class Kinds:
     def complete(self, value: Any) -> Any:
         if isinstance(value, Settings):
             return value
-        if isinstance(value, str):
+        if isinstance(value, str) and value[:1].isalpha():
             value = {self.key: value}
-        for name, option in self.by_name.items():
+        for option in self.by_name.values():
             if option.bare not in (None, self.key) and not isinstance(value, dict):
-                value = {self.key: name, option.bare: value}
+                return _parse_bare(option, value)
         if not isinstance(value, dict):
             raise ValueError(f"should be an object with the key {self.key!r}, not {quoted(value)}")
         known = self.by_name
@@ -147,6 +147,14 @@ class Kinds:
 
     def _tag(self, value: Any) -> str:
         return f"<{value[self.key] if isinstance(value, dict) else getattr(value, self.key)}>"
+
+
+def _parse_bare(kind: type[Settings], value: object) -> Settings:
+    try:
+        return kind.parse({kind.bare: value})
+    except InputError as error:
+        # The field's name is never written, so it has no place in the path.
+        raise InputError(error.reason, (error.path or "").partition(".")[2] or None) from None
 
 
 def explain(error: ValidationError) -> InputError:

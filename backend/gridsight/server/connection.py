@@ -76,6 +76,8 @@ class Connection:
                 self._session.receive(text)
 
     def _send(self, data: str | bytes) -> None:
+        if self._closed.is_set():
+            raise Gone
         try:
             asyncio.run_coroutine_threadsafe(self._write(data), self._loop).result(SEND_SECONDS)
         except Exception as error:

@@ -1,0 +1,56 @@
+import pytest
+
+from gridsight.engine.config import Config
+from gridsight.engine.drawing import with_marks, with_size, with_tiles
+from gridsight.engine.paths import written
+from gridsight.engine.switching import with_settings
+from gridsight.errors import InputError
+from gridsight.world.spec import Tile
+from tests.worlds import small
+
+
+def config_of(world, **agent):
+    return Config.parse({"world": world, "agents": [agent]})
+
+
+def tiles(config):
+    return [config.world.tiles[sign].model_dump() for sign in config.world.map[0]]
+
+
+def test_a_reward_joins_floor_and_goals_but_replaces_walls():
+    config = with_tiles(config_of(small("S#G")), [(0, 0), (0, 1), (0, 2)], Tile(reward=5.0))
+    assert tiles(config) == [{"start": 1, "reward": 5}, {"reward": 5}, {"terminal": True, "reward": 5}]
+
+
+def test_moving_the_start_leaves_the_rest_of_its_tile():
+    config = config_of(small("a.G", {"a": {"start": 2, "mirror": True}}))
+    moved = with_tiles(config, [(0, 1)], Tile(start=1.0), only=True)
+    assert tiles(moved)[:2] == [{"mirror": True}, {"start": 1}]
+
+
+def test_the_legend_holds_only_what_is_used_however_many_tiles_there_are():
+    config = config_of(small("." * 100))
+    for col in range(100):
+        config = with_tiles(config, [(0, col)], Tile(reward=float(col)))
+    assert tiles(config) == [{"reward": col} for col in range(100)]
+    assert with_tiles(config, [(0, col) for col in range(100)], Tile()).world.legend == {}
+
+
+def test_resizing_keeps_what_fits_of_the_map_and_of_a_painted_policy():
+    config = config_of(small("St./..G", {"t": {"teleport": {"to": [0, 2]}}}), policy=[">>v", "^^*"])
+    resized = written(with_size(config, 3, 2))
+    assert (resized["world"]["map"], resized["agents"][0]["policy"]) == (["S.", "..", ".."], [">>", "^^", "**"])
+
+
+def test_arrows_are_painted_on_a_blank_policy():
+    config = with_settings(config_of(small("S.G")), {"agents.0.policy.kind": "painted"})
+    assert written(with_marks(config, "agents.0.policy", [(0, 1)], ">"))["agents"][0]["policy"] == ["*>*"]
+    with pytest.raises(InputError, match="off the map"):
+        with_marks(config, "agents.0.policy", [(0, -1)], ">")
+
+
+def test_another_algorithm_keeps_the_chosen_settings_that_it_can_use():
+    config = config_of(small("S.G"), alpha=0.4, policy="optimal")
+    sarsa = written(with_settings(config, {"agents.0.algorithm": "sarsa"}))["agents"][0]
+    planner = written(with_settings(config, {"agents.0.algorithm": "policy_evaluation"}))["agents"][0]
+    assert (sarsa["alpha"], planner["policy"]) == (0.4, "optimal")
