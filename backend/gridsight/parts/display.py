@@ -1,7 +1,9 @@
 """What an algorithm or a part can put on the page. docs/protocol.md says how each is drawn."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,6 +12,7 @@ import numpy as np
 from gridsight.arrays import Bools, Floats, Ints
 
 Panel = dict[str, Any]
+_digits = ContextVar("digits", default=3)
 
 
 @dataclass
@@ -102,12 +105,22 @@ def figure(number: float) -> str:
     """A number as a formula shows it."""
     if not math.isfinite(number):
         return "undefined" if math.isnan(number) else "∞" if number > 0 else "−∞"
-    size = abs(number)
-    digits = f"{size:.3f}".rstrip("0").rstrip(".") if 0.1 <= size < 1e6 else f"{size:.3g}"
+    size, shown = abs(number), _digits.get()
+    digits = f"{size:.{shown}f}".rstrip("0").rstrip(".") if 0.1 <= size < 1e6 else f"{size:.{shown}g}"
     if "e" in digits:
         mantissa, power = digits.split("e")
         digits = f"{mantissa}e{int(power)}".replace("-", "−")
     return f"−{digits}" if number < 0 else digits
+
+
+@contextmanager
+def in_detail() -> Iterator[None]:
+    """Within this, figures have enough digits to check homework by."""
+    token = _digits.set(6)
+    try:
+        yield
+    finally:
+        _digits.reset(token)
 
 
 def term(number: float) -> str:

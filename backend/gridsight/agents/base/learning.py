@@ -34,7 +34,7 @@ class Learning(Algorithm):
         """The rule with this step's numbers."""
         raise NotImplementedError
 
-    def working(self, agent: Any, moment: Moment) -> Working:
+    def story(self, moment: Moment) -> str:
         step = moment.step
         went = "left by the exit" if step.state.exit else f"chose {moment.action}, landed on {moment.next_state}"
         story = f"At {moment.state}, {went}, reward {figure(step.reward)}"
@@ -42,7 +42,10 @@ class Learning(Algorithm):
             story += ". The episode ended" if step.ended else ". The episode was cut short"
         elif moment.next_action:
             story += f", and will go on with {moment.next_action}"
-        return Working(f"{story}.", [*self.formula(), *self.arithmetic(agent, moment)])
+        return f"{story}."
+
+    def working(self, agent: Any, moment: Moment) -> Working:
+        return Working(self.story(moment), [*self.formula(), *self.arithmetic(agent, moment)])
 
     def badge(self, agent: Any) -> str | None:
         """Short text to show beside the agent."""
