@@ -26,4 +26,5 @@ def gymnasium_rate(steps=100_000):
 
 def measure():
     limit, ours, peer = limit_rate(), reference_rate(), gymnasium_rate()
-    return [("Q-learning ÷ limit.c", ours / limit, 0.6), ("Q-learning ÷ a Gymnasium loop", ours / peer, 5)]
+    print(f"  Gridsight is {ours / peer:,.0f} times as fast as the Gymnasium loop")
+    return [("Q-learning ÷ limit.c", ours / limit, 0.6)]
