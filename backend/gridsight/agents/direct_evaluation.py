@@ -8,9 +8,9 @@ from gridsight.agents.base.algorithm import Estimate
 from gridsight.agents.base.learning import Learning, Moment
 from gridsight.arrays import Floats, Ints
 from gridsight.jit import compiled
-from gridsight.parts.display import Panel, Score, figure, new, old, sample, table, term, text
+from gridsight.parts.display import Layer, Panel, Score, figure, new, old, sample, table, term, text
 from gridsight.parts.experience import Seen, Step, Update, keep_update, seen_in
-from gridsight.parts.part import Subject
+from gridsight.parts.part import Context, Subject
 from gridsight.parts.policy import Follower, GivenPolicy, Policy, Uniform
 from gridsight.parts.returns import (
     RETURN,
@@ -22,7 +22,7 @@ from gridsight.parts.returns import (
     new_episode,
     return_arithmetic,
 )
-from gridsight.parts.samples import Samples, latest_samples, new_samples
+from gridsight.parts.samples import Samples, latest_samples, new_samples, samples_layer
 from gridsight.parts.setup import Setup
 
 _RETURNS_LISTED = 8
@@ -53,7 +53,7 @@ class DirectEvaluator(NamedTuple):
     def average_in(self, s: Seen, G: float) -> Update:
         old, n = self.v[s.id], self.n[s.id] + 1
         self.v[s.id], self.n[s.id] = old + (G - old) / n, n
-        self.samples.note_sample(s, G, 1 / n)
+        self.samples.note_sample(s, 0, G, 1 / n)
         return Update(old, 0.0, G, 1 / n, self.v[s.id])
 
 
@@ -105,6 +105,10 @@ class DirectEvaluation(Learning):
         n = round(1 / update["alpha"])
         total = f"{n - 1:,} × {old(term(update['old']))} + {sample(term(update['sample']))}"
         return f"{new(figure(update['new']))} = ({total}) / {n:,}"
+
+    def layers(self, context: Context) -> list[Layer]:
+        latest = samples_layer("Latest return", "The last return G that each cell's mean took in.")
+        return [*super().layers(context), latest]
 
     def inspect(self, subject: Subject, cell: int) -> list[Panel]:
         agent, title = subject.agent, "Sampled returns"

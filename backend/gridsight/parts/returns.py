@@ -82,7 +82,8 @@ def return_arithmetic(episode: Episode, t: int = 0) -> str:
     """The return after step `t` of the episode just closed, with its numbers; in mid-episode, why there is none."""
     visits, gamma = just_closed(episode)[t:], figure(episode.gamma)
     if not len(visits):
-        return rf"\text{{No return is known until the episode ends. Steps waiting: {episode.tally.length:,}}}"
+        waiting = f"Steps waiting: {episode.tally.length:,} of at most {len(episode.visits):,}."
+        return rf"\text{{No return is known until the episode stops.}} \text{{{waiting}}}"
     numbers = [*visits["reward"], *([episode.tally.future] if episode.tally.future else [])]
     # Most rewards are often 0, and the few that are not would drown among them.
     powers = np.flatnonzero(numbers).tolist() or [0]

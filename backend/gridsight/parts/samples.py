@@ -1,14 +1,17 @@
-"""The latest samples that a learner has averaged, for the inspector."""
+"""The latest samples that a learner has averaged, for the page."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridsight.arrays import Ints
 from gridsight.jit import compiled
+from gridsight.parts.display import Layer, Look, Picture
 from gridsight.parts.experience import Seen
+from gridsight.parts.part import Subject
 from gridsight.parts.setup import Setup
 
-KEPT = 2**15
+KEPT = 2**14
 
 
 @compiled
@@ -18,21 +21,42 @@ class Samples(NamedTuple):
     ring: Any
     written: Any
 
-    def note_sample(self, s: Seen, sample: float, alpha: float) -> None:
+    def note_sample(self, s: Seen, a: int, sample: float, alpha: float) -> None:
         entry = self.ring[self.written.total % KEPT]
-        entry.state, entry.sample, entry.alpha = s.id, sample, alpha
+        entry.state, entry.action, entry.sample, entry.alpha = s.id, a, sample, alpha
         self.written.total += 1
 
 
 def new_samples(setup: Setup) -> Samples:
-    ring = setup.store.records("samples", KEPT, state=int, sample=float, alpha=float)
+    ring = setup.store.records("samples", KEPT, state=int, action=int, sample=float, alpha=float)
     return Samples(ring, setup.store.record("samples written", total=int))
 
 
 def latest_samples(samples: Samples, setup: Setup, cell: int, most: int) -> Any:
     """Newest first, of the state that last appeared as this cell."""
-    count = int(samples.written.total)
-    states = samples.ring["state"][:count]
-    places = np.flatnonzero(setup.cell_of[states] == cell)
-    places = places[np.argsort((count - 1 - places) % KEPT)]
-    return samples.ring[places[states[places] == states[places[:1]]][:most]]
+    places = _oldest_first(samples)[::-1]
+    places = places[setup.cell_of[samples.ring["state"][places]] == cell]
+    states = samples.ring["state"][places]
+    return samples.ring[places[states == states[:1]][:most]]
+
+
+def samples_layer(title: str, help: str, by_action: bool = False) -> Layer:
+    """Each cell's latest sample, for an agent that has `samples`."""
+
+    def draw(subject: Subject, look: Look) -> Picture:
+        samples, setup = subject.agent.samples, subject.setup
+        entries = samples.ring[_oldest_first(samples)]
+        latest = np.full((setup.states, setup.actions if by_action else 1), np.nan)
+        # Where an index repeats, numpy keeps the last value.
+        latest[entries["state"], entries["action"]] = entries["sample"]
+        latest = subject.by_cell(latest)
+        latest[subject.scene.exits] = latest[subject.scene.exits, :1]
+        none = np.all(np.isnan(latest), axis=1)
+        return Picture(actions=latest, unvisited=none) if by_action else Picture(latest[:, 0], unvisited=none)
+
+    return Layer("samples", title, help, draw)
+
+
+def _oldest_first(samples: Samples) -> Ints:
+    total = int(samples.written.total)
+    return np.arange(max(0, total - KEPT), total) % KEPT

@@ -34,23 +34,41 @@ class Traces(NamedTuple):
             return
         if self.replacing:
             self.make_way(values, s, a)
-        kept = 0
-        for place in range(self.live.length):
-            weight, z = self.weight[place], self.z[place]
-            values.weights[weight] += self.alpha[place] * difference * z
-            self.weight[kept], self.z[kept], self.alpha[kept] = weight, z * self.decay, self.alpha[place]
-            keep = abs(z) >= FADED and not last
-            kept += keep
-            self.slot[weight] = kept if keep else 0
-        self.live.length = kept
-        for number in range(0 if last else values.term_count(s, a)):
+        self.share_out(values, difference, last)
+        self.leave_trace(values, s, a, alpha, 1.0)
+
+    def share_out(self, values: Any, difference: float, last: bool) -> None:
+        """Move each weight by α × difference × z, and let z fade."""
+        # An episode's traces are cleared only as the next begins, so that its last update can be drawn.
+        if self.live.over:
+            self.wipe()
+        self.live.over = last
+        for place in range(self.live.length - 1, -1, -1):
+            at = np.uint64(place)
+            z = self.z[at]
+            values.weights[np.uint64(self.weight[at])] += self.alpha[at] * difference * z
+            self.z[at] = z * self.decay
+            if abs(z) < FADED:
+                self.drop_trace(place)
+
+    def leave_trace(self, values: Any, s: Seen, a: int, alpha: float, amount: float) -> None:
+        """z ← z + amount × φ(s, a)."""
+        for number in range(values.term_count(s, a)):
             weight, feature = values.term(s, a, number)
             if self.slot[weight] == 0:
                 self.weight[self.live.length], self.z[self.live.length] = weight, 0.0
                 self.live.length += 1
                 self.slot[weight] = self.live.length
-            self.z[self.slot[weight] - 1] += self.decay * feature
+            self.z[self.slot[weight] - 1] += self.decay * amount * feature
             self.alpha[self.slot[weight] - 1] = alpha
+
+    def drop_trace(self, place: int) -> None:
+        """The list's last entry takes its place."""
+        self.live.length = end = self.live.length - 1
+        dropped, moved = self.weight[place], self.weight[end]
+        self.weight[place], self.z[place], self.alpha[place] = moved, self.z[end], self.alpha[end]
+        self.slot[moved] = place + 1
+        self.slot[dropped] = 0
 
     def make_way(self, values: Any, s: Seen, a: int) -> None:
         """Shrink the old traces so that, with this step's features, each is the larger of the two and not the sum."""
@@ -100,7 +118,8 @@ def new_traces(
     store, size = (setup.store, len(values.weights)) if decay else (Store(), 0)
     weight, slot = (store.array(f"{name} {part}", size, dtype=np.int32) for part in ("weight", "slot"))
     z, alpha = (store.array(f"{name} {part}", size) for part in ("z", "alpha"))
-    traces = Traces(decay, isinstance(kind, Replacing), weight, z, alpha, slot, store.record(name, length=int))
+    live = store.record(name, length=int, over=bool)
+    traces = Traces(decay, isinstance(kind, Replacing), weight, z, alpha, slot, live)
     if setup.interrupted:
         slot[:], traces.live.length = 0, 0
     return traces
