@@ -22,7 +22,9 @@ def solved(mdp):
     finite = np.isfinite(solution.values)
     slack = 1e-10 * np.abs(solution.values[finite]).max(initial=1e-3)
     assert_allclose(np.fmax.reduce(solution.q[finite], axis=1), solution.values[finite], 0, slack)
-    assert_allclose(evaluate(mdp, optimal_policy(mdp, solution)).values, solution.values, 0, slack)
+    attained = evaluate(mdp, optimal_policy(mdp, solution)).values
+    assert (np.isfinite(attained) == finite).all()
+    assert_allclose(attained[finite], solution.values[finite], 0, slack)
     assert (solution.best.any(axis=1) == mdp.acts).all()
     return solution
 
@@ -66,6 +68,11 @@ def test_small_worlds(rows, rules, values):
     assert_allclose(solved(world(rows, **rules)).values, values, 0, 1e-12)
 
 
+def test_the_optimal_policy_keeps_to_a_loop_that_gains_though_every_action_ties():
+    mdp = world("S..../...../G...+", gamma=1, step_reward=-0.5, bump_reward=-2)
+    assert evaluate(mdp, optimal_policy(mdp, solve_mdp(mdp))).start_value == inf
+
+
 def test_a_risk_of_falling_into_a_pocket_is_avoided_where_it_can_be():
     wind = {"w": {"wind": {"direction": "S", "strength": 1}}}
     rules = {"gamma": 1, "step_reward": -1, "gust": {"less": 0.9}, "actions": ["E", "W"]}
@@ -103,6 +110,7 @@ def test_undiscounted_random_worlds_match_the_best_of_every_policy():
 def test_larger_undiscounted_random_worlds_are_consistent():
     for seed in range(300):
         solved(random_world(seed, 1, largest=12))
+    solved(random_world(3694, 1, largest=20))  # Some cells have a chance below 1e-9 of a sum with no limit.
 
 
 @pytest.mark.parametrize("rows", [maze(25), field(20, "B", {"#": 0.15, "X": 0.05, "C": 0.05})])

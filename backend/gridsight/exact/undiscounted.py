@@ -39,7 +39,8 @@ def undiscounted_plan(graph: Graph) -> Plan:
         peak = _settle(routes, bounded, rests | swings)
         margin = TIE * np.abs(peak.values).max(where=np.isfinite(peak.values), initial=0)
         better = peak.values > values + margin
-        values[better] = np.nan
+        followed = choice[:, None] == np.arange(rows.shape[1])
+        values[routes.toward(followed, better).order] = np.nan  # However small the chance of getting there.
         choice[better] = np.where(peak.choice == STOP, loops.choice, peak.choice)[better]
         resting = rests & ((np.abs(values) <= margin) | (choice == STOP))
     choice[resting] = idle[resting].argmax(axis=1)
