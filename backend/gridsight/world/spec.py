@@ -13,6 +13,8 @@ from gridsight.world.mdp import Kind
 
 MAX_SIDE = 256
 MAX_TILES = MAX_SIDE * MAX_SIDE
+MAX_TELEPORT_TILES = 2000
+"""Exact answers slow down steeply with the number of far-apart places that teleports join."""
 
 
 class Teleport(Settings):
@@ -164,9 +166,13 @@ class World(Settings):
         for sign in used:
             if sign not in tiles:
                 raise InputError(f"{sign!r} at {self._find(sign)} is not in the legend", "map")
-        for sign in used:
-            if teleport := tiles[sign].teleport:
-                self._check_teleport(sign, teleport.to)
+        teleports = {sign: teleport.to for sign in used if (teleport := tiles[sign].teleport)}
+        if len(teleports) > MAX_TELEPORT_TILES:
+            raise InputError(
+                f"there are {len(teleports):,} teleport tiles; the limit is {MAX_TELEPORT_TILES:,}", "legend"
+            )
+        for sign, to in teleports.items():
+            self._check_teleport(sign, to)
         if not any(tiles[sign].start or tiles[sign].kind in (Kind.FLOOR, Kind.TELEPORT) for sign in used):
             raise InputError("there is no cell to start from; it needs at least one floor or start cell", "map")
 
