@@ -89,6 +89,10 @@ class Settings(BaseModel):
     def may_be_null(cls, name: str) -> bool:
         return type(None) in get_args(cls.model_fields[name].annotation)
 
+    def default_of(self, name: str) -> Any:
+        """A setting's default, which may depend on the others."""
+        return type(self).model_fields[name].default
+
     def applies(self, key: str) -> bool:
         """Whether a setting has any effect beside the others, and so deserves a control."""
         return True

@@ -6,14 +6,14 @@ from gridsight.agents.base.temporal_difference import Control
 from gridsight.jit import compiled
 from gridsight.parts.experience import Seen, Step, Update
 from gridsight.parts.exploration import Explorer
+from gridsight.parts.linear import Values
 from gridsight.parts.schedules import Schedule
-from gridsight.parts.table import Table
 from gridsight.parts.traces import Traces
 
 
 @compiled
 class ExpectedSarsaLearner(NamedTuple):
-    q: Table
+    q: Values
     explorer: Explorer
     alpha: Schedule
     traces: Traces

@@ -5,16 +5,16 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from gridsight.agents.base.temporal_difference import TemporalDifference
 from gridsight.jit import compiled
 from gridsight.parts.experience import Seen, Step, Update
+from gridsight.parts.linear import Values
 from gridsight.parts.policy import Follower, GivenPolicy, Policy, Uniform
 from gridsight.parts.schedules import Schedule
 from gridsight.parts.setup import Setup
-from gridsight.parts.table import Table
 from gridsight.parts.traces import Accumulating, TraceKind, Traces
 
 
 @compiled
 class TdLearner(NamedTuple):
-    v: Table
+    v: Values
     policy: Follower
     alpha: Schedule
     traces: Traces

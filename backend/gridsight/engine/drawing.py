@@ -5,6 +5,7 @@ from typing import Any
 
 from gridsight.engine.config import Config
 from gridsight.engine.paths import changed
+from gridsight.engine.switching import with_settings
 from gridsight.errors import InputError
 from gridsight.parts.painting import Cells, Painted, painted_fields
 from gridsight.parts.part import Part
@@ -21,7 +22,7 @@ def with_marks(config: Config, path: str, cells: Cells, mark: Any) -> Config:
     _check_on_map(config, cells)
     for where, value, brush in _paintings(config):
         if where == path:
-            return changed(config, {path: brush.marked(value, config.world.shape, cells, mark)})
+            return with_settings(config, {path: brush.marked(value, config.world.shape, cells, mark)})
     raise InputError("cannot be painted", path)
 
 

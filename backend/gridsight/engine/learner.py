@@ -8,11 +8,11 @@ import numpy as np
 from gridsight.agents.base.learning import Learning
 from gridsight.arrays import Bools, Floats, Ints
 from gridsight.engine.course import NEVER, new_course
-from gridsight.engine.journal import new_journal
+from gridsight.engine.journal import TRAIL, new_journal
 from gridsight.engine.loop import Orders, compiled_for
 from gridsight.engine.regret import Regret
 from gridsight.engine.runner import Runner, best_of, evenly
-from gridsight.parts.experience import NO_ACTION, Halt
+from gridsight.parts.experience import NO_ACTION, Halt, Step, Update, step_in, update_in
 from gridsight.parts.setup import Setup
 from gridsight.parts.store import Store
 
@@ -103,6 +103,12 @@ class Learner(Runner):
         return self.algorithm.why_full(self.agent) if self.setup.status.halt else None
 
     @property
+    def last_update(self) -> tuple[Step, Update] | None:
+        if not self.steps or self.journal.trail[self.steps % TRAIL].step != self.steps:
+            return None
+        return step_in(self.journal.last_step), update_in(self.journal.last_update)
+
+    @property
     def idle(self) -> bool:
         return bool(self.setup.status.halt)
 
@@ -120,4 +126,9 @@ class Learner(Runner):
         ranking = estimate.q if estimate.preferences is None else estimate.preferences
         assert ranking is not None
         by_state = evenly(best_of(ranking, self.tie)[1])
-        return self.sensor.policy_by_cell(self.senses, lambda states, points: by_state.take(states, axis=0))
+
+        def behaviour(states: Ints, points: Floats | None) -> Floats:
+            finer = None if points is None else self.algorithm.ranking_at(self.agent, self.setup, states, points)
+            return by_state.take(states, axis=0) if finer is None else evenly(best_of(finer, self.tie)[1])
+
+        return self.sensor.policy_by_cell(self.senses, behaviour)

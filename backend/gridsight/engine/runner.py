@@ -12,6 +12,7 @@ from gridsight.exact.evaluation import evaluate
 from gridsight.exact.solution import Solution
 from gridsight.jit import kernel
 from gridsight.parts.display import scale_of
+from gridsight.parts.experience import Step, Update
 from gridsight.parts.part import Reading
 from gridsight.parts.scene import Scene
 from gridsight.parts.sensors import SensorSettings
@@ -57,6 +58,10 @@ class Runner:
 
     @property
     def halted(self) -> str | None:
+        return None
+
+    @property
+    def last_update(self) -> tuple[Step, Update] | None:
         return None
 
     @property

@@ -15,8 +15,25 @@ NONE = "none"
 def with_settings(config: Config, changes: Changes) -> Config:
     switches = {path: value for path, value in changes.items() if path.endswith((".kind", ".algorithm"))}
     for path, name in switches.items():
-        config = switched(config, path, name)
-    return changed(config, {path: value for path, value in changes.items() if path not in switches})
+        config = with_defaults_followed(config, switched(config, path, name), [path])
+    rest = {path: value for path, value in changes.items() if path not in switches}
+    return with_defaults_followed(config, changed(config, rest), list(rest))
+
+
+def with_defaults_followed(before: Config, after: Config, paths: list[str]) -> Config:
+    """Where changing `paths` has moved a default, as features move α's, the setting goes with it.
+
+    One that the user chose stays, unless it was chosen for another kind.
+    """
+    changes: Changes = {}
+    for index, (old, new) in enumerate(zip(before.agents, after.agents, strict=False)):
+        within = [path for path in paths if path.startswith(f"agents.{index}.")]
+        new_kind = any(path.endswith(".kind") for path in within)
+        for key, name in new.names().items() if within and type(old) is type(new) else ():
+            value, old_default, default = getattr(new, name), old.default_of(name), new.default_of(name)
+            if default != old_default and value == getattr(old, name) and (new_kind or value == old_default):
+                changes[f"agents.{index}.{key}"] = default
+    return changed(after, changes) if changes else after
 
 
 def switched(config: Config, path: str, name: Any) -> Config:
@@ -58,7 +75,6 @@ def _kinds_at(config: Config, path: str) -> Kinds:
 def _chosen(part: Settings | None) -> dict[str, Any]:
     if part is None:
         return {}
-    fields = type(part).model_fields
     return {
-        key: getattr(part, name) for key, name in part.names().items() if getattr(part, name) != fields[name].default
+        key: getattr(part, name) for key, name in part.names().items() if getattr(part, name) != part.default_of(name)
     }

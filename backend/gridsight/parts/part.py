@@ -7,6 +7,7 @@ from gridsight.arrays import Bools, Floats
 from gridsight.errors import InputError
 from gridsight.exact.solution import Solution
 from gridsight.parts.display import Layer, Panel, Score
+from gridsight.parts.experience import Step, Update
 from gridsight.parts.painting import painted_fields
 from gridsight.parts.scene import Scene
 from gridsight.parts.setup import Setup
@@ -38,6 +39,13 @@ class Subject(Protocol):
     @property
     def target(self) -> Solution:
         """The exact answer that it aims at."""
+
+    @property
+    def value_scale(self) -> float: ...
+
+    @property
+    def last_update(self) -> tuple[Step, Update] | None:
+        """The step that it has just learned from, unless the world has changed since."""
 
     def by_cell(self, by_state: Floats) -> Floats:
         """An array over the learner's states, as one over cells."""

@@ -6,8 +6,10 @@ What one builds is a compiled NamedTuple with two methods: `act(s: Seen) -> int`
 from typing import Any, ClassVar, NamedTuple
 
 from gridsight.agents.base.algorithm import Algorithm
+from gridsight.arrays import Floats, Ints
 from gridsight.parts.display import Working, figure
 from gridsight.parts.experience import Step, Update
+from gridsight.parts.setup import Setup
 
 
 class Moment(NamedTuple):
@@ -46,6 +48,10 @@ class Learning(Algorithm):
 
     def working(self, agent: Any, moment: Moment) -> Working:
         return Working(self.story(moment), [*self.formula(), *self.arithmetic(agent, moment)])
+
+    def ranking_at(self, agent: Any, setup: Setup, states: Ints, points: Floats) -> Floats | None:
+        """How it ranks the actions at real-valued points, if that depends on more than the states seen there."""
+        return None
 
     def badge(self, agent: Any) -> str | None:
         """Short text to show beside the agent."""

@@ -2,15 +2,15 @@
 
 from typing import Annotated, Any, ClassVar
 
-from gridsight.agents.base.algorithm import Estimate
-from gridsight.agents.base.learning import Learning, Moment
+from gridsight.agents.base.approximation import Approximating, by_state
+from gridsight.agents.base.learning import Moment
 from gridsight.parts.display import Layer, Look, Picture, figure, new, old, sample, term
 from gridsight.parts.exploration import EpsilonGreedy, Explore
+from gridsight.parts.features.pictures import weight_arithmetic
 from gridsight.parts.part import Context, Subject
 from gridsight.parts.scene import Scene
 from gridsight.parts.schedules import Alpha, Constant
 from gridsight.parts.setup import Setup
-from gridsight.parts.table import new_table, whole
 from gridsight.parts.traces import Lambda, Replacing, TraceKind, new_traces, trace_of_each_weight
 from gridsight.schema import Number, Shown
 
@@ -20,7 +20,7 @@ InitialValue = Annotated[
 ]
 
 
-class TemporalDifference(Learning):
+class TemporalDifference(Approximating):
     """Builds `rule`, whose fields are the values, what picks the actions, `alpha`, `traces` and `gamma`."""
 
     alpha: Alpha = Constant(value=0.1)
@@ -45,34 +45,40 @@ class TemporalDifference(Learning):
         return max(abs(self.initial_value), super().largest_input(scene))
 
     def why_diverged(self) -> str:
+        if self.is_linear:
+            return super().why_diverged()
         return "Accumulating traces can grow until α × z overshoots: lower α or λ, or use replacing traces."
 
     def build(self, setup: Setup) -> Any:
-        values = new_table(setup, setup.actions if self.has_q else 1, self.initial_value)
+        values = self.features.build(setup, setup.actions if self.has_q else 1, self.initial_value)
         traces = new_traces(setup, values, self.lambda_, self.traces)
         return self.rule(values, self.chooser(setup), self.alpha.build(setup), traces, setup.gamma)
 
-    def estimate(self, agent: Any, setup: Setup) -> Estimate:
-        values = whole(agent[0])
-        return Estimate(q=values) if self.has_q else Estimate(values=values[:, 0])
-
     def formula(self) -> list[str]:
         target, estimate = sample(f"[r + γ {self.future()}]"), old(self.estimated)
+        difference = rf"\text{{difference}} = {target} − {estimate}"
+        if self.is_linear:
+            share = "z_{i}" if self.lambda_ else f"φ_{{i}}{self.estimated[1:]}"
+            return [difference, rf"w_{{i}} ← w_{{i}} + α × \text{{difference}} × {share}"]
         if self.lambda_:
-            return [rf"\text{{difference}} = {target} − {estimate}"]
+            return [difference]
         return [f"{self.estimated} ← (1−α) {estimate} + α {target}"]
 
     def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
         update = moment.update
         target = sample(f"[{figure(moment.step.reward)} + {figure(moment.gamma)} × {term(update.future)}]")
         estimate, alpha = old(term(update.old)), figure(update.alpha)
+        difference = update.sample - update.old
+        worked = f"{figure(difference)} = {target} − {estimate}"
         if self.lambda_:
-            difference = update.sample - update.old
             change = f"{old(figure(update.old))} → {new(figure(update.new))}"
             return [
-                f"{figure(difference)} = {target} − {estimate}",
+                worked,
                 rf"\text{{each trace z adds }} {alpha} × {term(difference)} × z \text{{, here }} {change}",
             ]
+        if self.is_linear:
+            active = self.active_terms(agent, moment.step.state, moment.step.action)
+            return [worked, *weight_arithmetic(active, update.alpha, difference)]
         return [f"{new(figure(update.new))} ← {figure(1 - update.alpha)} × {estimate} + {alpha} × {target}"]
 
     def layers(self, context: Context) -> list[Layer]:
@@ -81,7 +87,8 @@ class TemporalDifference(Learning):
 
     def _draw_traces(self, subject: Subject, look: Look) -> Picture:
         values = subject.agent[0]
-        z = subject.by_cell(whole(values._replace(weights=trace_of_each_weight(subject.agent.traces))))
+        traced = values._replace(weights=trace_of_each_weight(subject.agent.traces))
+        z = subject.by_cell(by_state(traced, subject.setup))
         return Picture(actions=z, label="trace", scale=1) if self.has_q else Picture(z[:, 0], label="trace", scale=1)
 
 

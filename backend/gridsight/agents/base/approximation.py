@@ -1,0 +1,131 @@
+"""Learners that keep their values in a table or as weights on features, with one rule for both."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from gridsight.agents.base.algorithm import Estimate
+from gridsight.agents.base.learning import Learning
+from gridsight.arrays import Floats, Ints
+from gridsight.parts.display import Layer, Look, Panel, figure
+from gridsight.parts.experience import Seen
+from gridsight.parts.features.catalogue import Features
+from gridsight.parts.features.kind import FeatureSet, Tabular
+from gridsight.parts.features.pictures import Term, feature_map, last_change, sharing, terms, weighted_sum
+from gridsight.parts.linear import Linear, Values, values_at
+from gridsight.parts.part import Context, Subject
+from gridsight.parts.schedules import Constant
+from gridsight.parts.setup import Setup
+from gridsight.parts.table import whole
+
+
+class Approximating(Learning):
+    """`features.build` makes the values, which are the first field of the agent."""
+
+    features: Features = Tabular()
+
+    step_sizes: ClassVar[tuple[str, ...]] = ("alpha",)
+    """The settings, of those that it has, whose defaults follow the features."""
+    nudges: ClassVar[bool] = True
+    """Each step moves the weights by α × difference × φ."""
+
+    def model_post_init(self, context: Any, /) -> None:
+        for name in self.step_sizes:
+            if name in type(self).model_fields and name not in self.model_fields_set:
+                self.__dict__[name] = self.default_of(name)
+
+    def default_of(self, name: str) -> Any:
+        if name in self.step_sizes and isinstance(self.features, FeatureSet):
+            return self.default_step_size(name, self.features)
+        return super().default_of(name)
+
+    def default_step_size(self, name: str, features: FeatureSet) -> Any:
+        return Constant(value=float(f"{min(1.0, features.pace / features.longest()):.2g}"))
+
+    @classmethod
+    def variants(cls) -> dict[str, dict[str, Any]]:
+        own = super().variants()
+        return own | {f"{name}-linear": {**settings, "features": "tents"} for name, settings in own.items()}
+
+    @property
+    def variant(self) -> str:
+        return f"{super().variant}-linear" if self.is_linear else super().variant
+
+    @property
+    def is_linear(self) -> bool:
+        return isinstance(self.features, FeatureSet)
+
+    def values_of(self, agent: Any) -> Values:
+        """What it estimates: V or Q."""
+        values: Values = agent[0]
+        return values
+
+    def ranking_of(self, agent: Any) -> Values:
+        """What its greedy policy is greedy in."""
+        return self.values_of(agent)
+
+    def estimate(self, agent: Any, setup: Setup) -> Estimate:
+        values = self.values_of(agent)
+        numbers = by_state(values, setup)
+        weights = shaped_weights(values, setup) if isinstance(values, Linear) else None
+        return Estimate(q=numbers, weights=weights) if self.has_q else Estimate(values=numbers[:, 0], weights=weights)
+
+    def ranking_at(self, agent: Any, setup: Setup, states: Ints, points: Floats) -> Floats | None:
+        ranking = self.ranking_of(agent)
+        return values_at(ranking, setup.scene, setup.cell_of[states], points) if isinstance(ranking, Linear) else None
+
+    def why_diverged(self) -> str:
+        if not isinstance(self.features, FeatureSet):
+            return super().why_diverged()
+        return (
+            f"An update overshoots once α × Σφ² passes 2, and here Σφ² can reach {figure(self.features.longest())}. "
+            "If α is small enough, the cause is that raising one estimate also raises the one that it aims at: with "
+            "shared weights, learning from steps that are not the policy's own can diverge at any α."
+        )
+
+    def active_terms(self, agent: Any, s: Seen, a: int) -> list[Term]:
+        """The features of a linear learner's estimate."""
+        linear = self.values_of(agent)
+        assert isinstance(linear, Linear)
+        return terms(linear, self._feature_names(linear), s, a if linear.columns > 1 else 0)
+
+    def layers(self, context: Context) -> list[Layer]:
+        if not isinstance(self.features, FeatureSet):
+            return super().layers(context)
+        names = self.features.names_in(context.world.shape, len(context.world.actions) if self.has_q else 1)
+
+        def layer(name: str, title: str, about: str, draw: Any, choices: Sequence[str] = ()) -> Layer:
+            def drawn(subject: Subject, look: Look) -> Any:
+                return draw(self.values_of(subject.agent), names, subject, look)
+
+            return Layer(name, title, about, drawn, choices)
+
+        own = [
+            layer("features", "Features", "One feature φᵢ in every cell, beside the weights.", feature_map, names),
+            layer("sharing", "Shared features", "Cells that have the same features, yet differ in value.", sharing),
+        ]
+        if self.nudges:
+            own.append(layer("change", "Last update", "How one step's features moved every estimate.", last_change))
+        return [*super().layers(context), *own]
+
+    def inspect(self, subject: Subject, cell: int) -> list[Panel]:
+        values = self.values_of(subject.agent)
+        own = [weighted_sum(values, self._feature_names(values), subject, cell)] if isinstance(values, Linear) else []
+        return [*own, *super().inspect(subject, cell)]
+
+    def _feature_names(self, linear: Linear) -> list[str]:
+        assert isinstance(self.features, FeatureSet)
+        return self.features.names_in((linear.basis.encoding.height, linear.basis.encoding.width), linear.columns)
+
+
+def by_state(values: Values, setup: Setup) -> Floats:
+    """[state, action], from a table or from weights."""
+    return values_at(values, setup.scene, np.maximum(setup.cell_of, 0)) if isinstance(values, Linear) else whole(values)
+
+
+def shaped_weights(linear: Linear, setup: Setup) -> Floats:
+    """[feature]; or [feature, action] where each action has its own, with the exit last if the world has one."""
+    if linear.blocks == 1:
+        return linear.weights
+    return linear.weights.reshape(-1, linear.blocks)[:, : linear.columns + int(setup.scene.exits.any())]

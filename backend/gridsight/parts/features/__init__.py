@@ -1,0 +1,1 @@
+"""Features: what stands between a state and its value. `catalogue` lists the kinds."""

@@ -1,0 +1,74 @@
+"""What each kind of features declares."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from gridsight.arrays import Floats
+from gridsight.errors import InputError
+from gridsight.parts.features.basis import Basis
+from gridsight.parts.linear import Linear, Values, new_linear
+from gridsight.parts.part import Context, Part
+from gridsight.parts.scene import Scene
+from gridsight.parts.setup import Setup
+from gridsight.parts.table import new_table
+from gridsight.world.spec import World
+
+MAX_FEATURES = 4096
+Shape = tuple[int, int]
+
+
+class Representation(Part):
+    """How a learner holds its values."""
+
+    kind: str
+
+    def build(self, setup: Setup, columns: int, initial: float = 0.0, name: str = "values") -> Values:
+        """V with one column, or Q with one for each action."""
+        raise NotImplementedError
+
+
+class Tabular(Representation):
+    title: ClassVar[str] = "Table"
+    kind: Literal["table"] = "table"
+
+    def build(self, setup: Setup, columns: int, initial: float = 0.0, name: str = "values") -> Values:
+        return new_table(setup, columns, initial, name)
+
+
+class FeatureSet(Representation):
+    pace: ClassVar[float] = 0.1
+    """The most of the way to its sample that an estimate moves, at the default learning rate."""
+
+    def names_in(self, shape: Shape, columns: int = 1) -> list[str]:
+        """A name for each feature."""
+        raise NotImplementedError
+
+    def basis(self, scene: Scene, columns: int) -> Basis:
+        raise NotImplementedError
+
+    def longest(self) -> float:
+        """The most that Σ φᵢ² can be. An update moves its own estimate α × Σ φᵢ² of the way to the sample."""
+        return 1.0
+
+    def level(self, count: int) -> Floats:
+        """The starting weights for an initial value of 1."""
+        return np.ones(count)
+
+    def check(self, context: Context) -> None:
+        super().check(context)
+        context.sensor.require_cell("a feature of position")
+        if (count := len(self.names_in(context.world.shape))) > MAX_FEATURES:
+            raise InputError(f"these settings make {count:,} features, and the limit is {MAX_FEATURES:,}")
+
+    def learns_over(self, world: World) -> tuple[object, ...]:
+        return self, self.names_in(world.shape)
+
+    def build(self, setup: Setup, columns: int, initial: float = 0.0, name: str = "values") -> Linear:
+        weights = initial * self.level(len(self.names_in(setup.scene.world.shape)))
+        return new_linear(setup.store, self.basis(setup.scene, columns), columns, weights, name)
+
+
+def only_first(count: int) -> Floats:
+    """A `level` for features whose first is a constant 1."""
+    return np.eye(1, count).ravel()

@@ -1,0 +1,104 @@
+"""Features that the user paints."""
+
+from functools import cached_property
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+from scipy.sparse import csr_array
+
+from gridsight.arrays import Floats, Ints
+from gridsight.parts.features.basis import Basis, stored_basis
+from gridsight.parts.features.kind import FeatureSet, Shape
+from gridsight.parts.features.position import PerSide
+from gridsight.parts.features.rows import rows_of
+from gridsight.parts.painting import EachPainted, PaintedNumbers, PaintedSigns
+from gridsight.parts.scene import Scene
+from gridsight.schema import Number
+from gridsight.world.spec import World
+
+MAX_GRIDS = 1024
+_SIGNS = "123456789"
+_REGION = PaintedSigns(
+    "Region",
+    "sharing",
+    "Cells of one region share a value. Unpainted cells are grouped in blocks.",
+    signs=lambda world: {**{sign: f"Region {sign}" for sign in _SIGNS}, ".": "Unpainted"},
+)
+_GRID = PaintedNumbers("Feature", "features", "Paints this feature's value in each cell.")
+
+
+class Regions(FeatureSet):
+    """State aggregation: a feature is 1 in its own region and 0 elsewhere."""
+
+    title: ClassVar[str] = "Regions"
+    kind: Literal["regions"] = "regions"
+    per_side: PerSide = 4
+    rows: Annotated[list[str], _REGION] = []
+
+    def names_in(self, shape: Shape, columns: int = 1) -> list[str]:
+        return [
+            f"region {_SIGNS[code]}" if code < 0 else "block {},{}".format(*divmod(code, self.per_side))
+            for code in np.unique(self._codes(shape)).tolist()
+        ]
+
+    def basis(self, scene: Scene, columns: int) -> Basis:
+        region = np.unique(self._codes(scene.world.shape), return_inverse=True)[1]
+        return stored_basis(
+            scene.world.shape, rows_of(csr_array((np.ones(len(region)), (np.arange(len(region)), region))))
+        )
+
+    def learns_over(self, world: World) -> tuple[object, ...]:
+        painted = {row: signs.rstrip(".") for row, signs in enumerate(self.rows) if signs.strip(".")}
+        return self.per_side, painted, self.names_in(world.shape)
+
+    def _codes(self, shape: Shape) -> Ints:
+        """For each cell, the number of its block, or the place of its sign counted from the end."""
+        down, across = (np.arange(side) * min(self.per_side, side) // side for side in shape)
+        codes: Ints = np.add.outer(down * self.per_side, across).ravel()
+        if self.rows:
+            signs = np.frombuffer("".join(self.rows).encode("utf-32-le"), np.int32) - ord(_SIGNS[0])
+            codes = np.where((signs >= 0) & (signs < len(_SIGNS)), signs - len(_SIGNS), codes)
+        return codes
+
+
+class Custom(FeatureSet):
+    """A grid of numbers for each feature. Until something is painted, the one feature is 1 everywhere."""
+
+    title: ClassVar[str] = "Painted numbers"
+    kind: Literal["custom"] = "custom"
+    grids: Annotated[list[list[list[Number]]], Field(min_length=1, max_length=MAX_GRIDS), EachPainted(_GRID)] = [[]]
+
+    @cached_property
+    def marks(self) -> list[tuple[int, int, int, float]]:
+        """Each number that is not 0, after its row, column and feature."""
+        return [
+            (row, col, feature, number)
+            for feature, grid in enumerate(self.grids)
+            for row, numbers in enumerate(grid)
+            for col, number in enumerate(numbers)
+            if number
+        ]
+
+    def names_in(self, shape: Shape, columns: int = 1) -> list[str]:
+        return [f"feature {index + 1}" for index in range(len(self.grids))]
+
+    def basis(self, scene: Scene, columns: int) -> Basis:
+        if not any(self.grids):
+            return stored_basis(scene.world.shape, rows_of(np.ones((scene.mdp.states, 1))))
+        (row, col, feature), amounts = self._columns()
+        shape = scene.mdp.states, len(self.grids)
+        return stored_basis(
+            scene.world.shape, rows_of(csr_array((amounts, (row * scene.mdp.cols + col, feature)), shape))
+        )
+
+    def longest(self) -> float:
+        (row, col, _), amounts = self._columns()
+        return float(csr_array((amounts**2, (row, col))).max()) if len(amounts) else 1.0
+
+    def learns_over(self, world: World) -> tuple[object, ...]:
+        return len(self.grids), any(self.grids), self.marks
+
+    def _columns(self) -> tuple[Ints, Floats]:
+        marks = np.array(self.marks).reshape(-1, 4).T
+        return marks[:3].astype(np.int64), marks[3]

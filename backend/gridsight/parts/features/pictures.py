@@ -1,0 +1,124 @@
+"""Features and weights on the page."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsight.arrays import Floats
+from gridsight.parts.display import Look, Panel, Picture, bars, figure, new, old, table, term, text
+from gridsight.parts.experience import Seen
+from gridsight.parts.linear import Linear, values_at
+from gridsight.parts.part import Subject
+
+_MOST_BARS = 25
+_MOST_ROWS = 6
+_MOST_WORKED = 3
+_ALIKE = 0.05
+"""Exact values within this share of the colour scale count as the same."""
+
+
+class Term(NamedTuple):
+    name: str
+    amount: float  # φᵢ
+    weight: float
+
+
+def terms(linear: Linear, names: Sequence[str], s: Seen, a: int) -> list[Term]:
+    """The features that are not 0, the largest first."""
+    pairs = [linear.term(s, a, number) for number in range(linear.term_count(s, a))]
+    found = [
+        Term(names[index // linear.blocks], float(amount), float(linear.weights[index])) for index, amount in pairs
+    ]
+    return sorted(found, key=lambda each: -abs(each.amount))
+
+
+def weight_arithmetic(active: Sequence[Term], alpha: float, difference: float) -> list[str]:
+    """The update that has just been made, for the weights that it moved most."""
+    lines = []
+    for name, amount, weight in active[:_MOST_WORKED]:
+        before = old(figure(_rounded_off(weight - alpha * difference * amount, weight)))
+        step = f"{figure(alpha)} × {term(difference)} × {term(amount)}"
+        lines.append(rf"w_{{\text{{{name}}}}} ← {before} + {step} = {new(figure(weight))}")
+    rest = len(active) - _MOST_WORKED
+    return [*lines, rf"\text{{and {rest} more}}"] if rest > 0 else lines
+
+
+def weighted_sum(linear: Linear, names: Sequence[str], subject: Subject, cell: int) -> Panel:
+    """How a cell's value is added up."""
+    s = Seen(0, cell, bool(subject.scene.exits[cell]), np.nan, np.nan)
+    a = linear.row(s).leaders()[1]
+    active = terms(linear, names, s, a)
+    rows: list[list[Any]] = [[name, amount, weight, amount * weight] for name, amount, weight in active]
+    if len(rows) > _MOST_ROWS:
+        rest = rows[_MOST_ROWS - 1 :]
+        rows[_MOST_ROWS - 1 :] = [[f"{len(rest)} more", "", "", sum(row[-1] for row in rest)]]
+    rows.append(["sum", "", "", linear.value(s, a)])
+    title = f"Q(s, {subject.scene.action_words(cell)[a]})" if linear.columns > 1 else "V(s)"
+    return table(f"{title} = Σ w φ", ["feature", "φ", "w", "w φ"], rows, [len(rows) - 1])
+
+
+def feature_map(linear: Linear, names: Sequence[str], subject: Subject, look: Look) -> Picture:
+    only = np.zeros((len(names), linear.blocks))
+    only[look.choice] = 1
+    phi = values_at(linear._replace(weights=only.ravel()), subject.scene)
+    panels = [_weight_bars(linear, names, subject, look.choice)]
+    if linear.basis.per_cell > 1:
+        return Picture(actions=phi, label="φ", panels=panels)
+    return Picture(phi[:, 0], label="φ", panels=panels)
+
+
+def last_change(linear: Linear, names: Sequence[str], subject: Subject, look: Look) -> Picture:
+    """How far the last update's own features moved every estimate."""
+    moved = linear._replace(weights=np.zeros_like(linear.weights))
+    panel = text("Shares of the last update", "Take a step to see them.")
+    if subject.last_update:
+        step, update = subject.last_update
+        a = step.action if linear.columns > 1 else 0
+        moved.nudge(step.state, a, update.alpha * (update.sample - update.old))
+        active = terms(moved, names, step.state, a)[:_MOST_BARS]
+        shares = np.array([each.amount * each.weight for each in active])
+        note = f"Δwᵢ × φᵢ. Together they moved the estimate by {figure(moved.value(step.state, a))}."
+        panel = bars("Shares of the last update", shares, [each.name for each in active], note)
+    change = values_at(moved, subject.scene)
+    if linear.columns > 1:
+        return Picture(actions=change, label="change", panels=[panel])
+    return Picture(change[:, 0], label="change", panels=[panel])
+
+
+def sharing(linear: Linear, names: Sequence[str], subject: Subject, look: Look) -> Picture:
+    """Groups the cells that no weights can tell apart, and marks the groups whose exact values differ."""
+    scene, exact = subject.scene, subject.target.values
+    cells = np.flatnonzero(scene.acts & np.isfinite(exact))
+    # Under random weights, cells have equal values only if they have equal features.
+    rng = np.random.default_rng(0)
+    prints = values_at(linear._replace(weights=rng.random(len(linear.weights))), scene, cells)
+    _, group, sizes = np.unique((prints * rng.random(linear.columns)).sum(1), return_inverse=True, return_counts=True)
+    lowest, highest = np.full(len(sizes), np.inf), np.full(len(sizes), -np.inf)
+    np.minimum.at(lowest, group, exact[cells])
+    np.maximum.at(highest, group, exact[cells])
+    groups, marks = np.full(len(exact), -1), np.zeros(len(exact), bool)
+    groups[cells] = np.where(sizes > 1, np.cumsum(sizes > 1) - 1, -1)[group]
+    marks[cells] = (highest - lowest > _ALIKE * subject.value_scale)[group]
+    gap = figure((highest - lowest).max(initial=0))
+    note = (
+        f"Cells of one tint have the same features, so they must get the same value. Their exact values differ by up "
+        f"to {gap}, which no weights can put right."
+        if marks.any()
+        else "No two cells that differ much in value have the same features."
+    )
+    label = "same features, different exact values"
+    return Picture(groups=groups, marks=marks, marks_label=label, panels=[text("Shared features", note)])
+
+
+def _weight_bars(linear: Linear, names: Sequence[str], subject: Subject, chosen: int) -> Panel:
+    weights: Floats = linear.weights.reshape(len(names), linear.blocks)
+    if linear.blocks > 1:
+        words = [*subject.scene.action_words(), *(["exit"] if subject.scene.exits.any() else [])]
+        return bars(f"Weights of {names[chosen]}", weights[chosen, : len(words)], words, "Each action has its own.")
+    return bars("Weights", weights[:, 0], names if len(names) <= _MOST_BARS else None)
+
+
+def _rounded_off(number: float, beside: float) -> float:
+    """0 for what rounding has left of a subtraction."""
+    return 0.0 if abs(number) < 1e-12 * abs(beside) else number

@@ -1,0 +1,135 @@
+"""The settings of features of position. Each kind stretches over the whole grid, whatever its size."""
+
+from itertools import product
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from gridsight.arrays import Floats
+from gridsight.parts.features.basis import Basis, position_basis
+from gridsight.parts.features.encoding import FOURIER, POLYNOMIAL, RBF, RBF_REACH, TENTS, TILES, Encoding
+from gridsight.parts.features.kind import FeatureSet, Shape, only_first
+from gridsight.parts.scene import Scene
+from gridsight.schema import Number, Shown, Whole
+
+_RAISED = str.maketrans("23456789", "²³⁴⁵⁶⁷⁸⁹", "1")
+PerSide = Annotated[
+    Whole, Field(ge=1, le=64), Shown("Along each side", "More give finer detail, and generalise less.", 1, 16)
+]
+
+
+class OfPosition(FeatureSet):
+    def encoding(self, height: int, width: int) -> Encoding:
+        raise NotImplementedError
+
+    def most_active(self, shape: Shape) -> int:
+        """How many features can differ from 0 at one point."""
+        return len(self.names_in(shape))
+
+    def basis(self, scene: Scene, columns: int) -> Basis:
+        return position_basis(self.encoding(*scene.world.shape), self.most_active(scene.world.shape))
+
+    def places(self, shape: Shape) -> list[tuple[int, int]]:
+        code = self.encoding(*shape)
+        return list(product(range(code.down), range(code.across)))
+
+
+class Polynomial(OfPosition):
+    title: ClassVar[str] = "Polynomial"
+    kind: Literal["polynomial"] = "polynomial"
+    degree: Annotated[
+        Whole, Field(ge=0, le=9), Shown("Degree", "Of the row y and the column x, which each run from 0 to 1.", 0, 9)
+    ] = 3
+
+    def encoding(self, height: int, width: int) -> Encoding:
+        return Encoding(POLYNOMIAL, height, width, *(self.degree + 1 if side > 1 else 1 for side in (height, width)))
+
+    def names_in(self, shape: Shape, columns: int = 1) -> list[str]:
+        powers = sorted((i + j, j) for i, j in self.places(shape) if i + j <= self.degree)
+        return [_power("y", degree - j) + _power("x", j) or "1" for degree, j in powers]
+
+    def longest(self) -> float:
+        return (self.degree + 1) * (self.degree + 2) / 2
+
+    def level(self, count: int) -> Floats:
+        return only_first(count)
+
+
+class Fourier(OfPosition):
+    title: ClassVar[str] = "Fourier waves"
+    kind: Literal["fourier"] = "fourier"
+    order: Annotated[Whole, Field(ge=0, le=7), Shown("Order", "The most half waves along a side.", 0, 7)] = 4
+
+    def encoding(self, height: int, width: int) -> Encoding:
+        return Encoding(FOURIER, height, width, *(self.order + 1 if side > 1 else 1 for side in (height, width)))
+
+    def names_in(self, shape: Shape, columns: int = 1) -> list[str]:
+        return [f"cos π({i}y+{j}x)" if i or j else "1" for i, j in self.places(shape)]
+
+    def longest(self) -> float:
+        return (self.order + 1) ** 2
+
+    def level(self, count: int) -> Floats:
+        return only_first(count)
+
+
+class Tents(OfPosition):
+    title: ClassVar[str] = "Tents"
+    kind: Literal["tents"] = "tents"
+    per_side: PerSide = 4
+
+    def encoding(self, height: int, width: int) -> Encoding:
+        return Encoding(TENTS, height, width, min(self.per_side, height), min(self.per_side, width))
+
+    def names_in(self, shape: Shape, columns: int = 1) -> list[str]:
+        return [f"tent {i},{j}" for i, j in self.places(shape)]
+
+    def most_active(self, shape: Shape) -> int:
+        return 4
+
+
+class Rbf(OfPosition):
+    title: ClassVar[str] = "Radial bumps"
+    kind: Literal["rbf"] = "rbf"
+    per_side: PerSide = 8
+    spread: Annotated[
+        Number, Field(ge=0.1, le=1), Shown("Spread", "A bump's standard deviation, in gaps between bumps.", 0.1, 1)
+    ] = 0.5
+
+    def encoding(self, height: int, width: int) -> Encoding:
+        return Encoding(RBF, height, width, min(self.per_side, height), min(self.per_side, width), spread=self.spread)
+
+    def names_in(self, shape: Shape, columns: int = 1) -> list[str]:
+        return [f"bump {i},{j}" for i, j in self.places(shape)]
+
+    def most_active(self, shape: Shape) -> int:
+        return (2 * RBF_REACH + 1) ** 2
+
+
+class Tiles(OfPosition):
+    title: ClassVar[str] = "Tile coding"
+    kind: Literal["tiles"] = "tiles"
+    per_side: PerSide = 4
+    tilings: Annotated[
+        Whole, Field(ge=1, le=32), Shown("Tilings", "How many shifted grids of tiles lie over each other.", 1, 32)
+    ] = 8
+
+    def encoding(self, height: int, width: int) -> Encoding:
+        return Encoding(TILES, height, width, self.per_side + 1, self.per_side + 1, self.tilings)
+
+    def names_in(self, shape: Shape, columns: int = 1) -> list[str]:
+        return [f"tile {i},{j} of tiling {n + 1}" for n, (i, j) in product(range(self.tilings), self.places(shape))]
+
+    def most_active(self, shape: Shape) -> int:
+        return self.tilings
+
+    def longest(self) -> float:
+        return self.tilings
+
+    def level(self, count: int) -> Floats:
+        return np.full(count, 1 / self.tilings)
+
+
+def _power(base: str, power: int) -> str:
+    return base + str(power).translate(_RAISED) if power else ""

@@ -1,0 +1,40 @@
+"""Feature vectors, with their zeros left out."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from gridsight.arrays import Floats, Ints
+from gridsight.jit import compiled
+
+
+@compiled
+class FeatureRows(NamedTuple):
+    """Vector n is the entries from `begins[n]` up to `ends[n]`, and may be rewritten up to `begins[n + 1]`."""
+
+    begins: Ints  # Indices are unsigned, which spares compiled code the check for a negative one.
+    ends: Ints
+    features: Ints
+    amounts: Floats
+
+    def clear_vector(self, vector: int) -> None:
+        self.ends[vector] = self.begins[vector]
+
+    def add_feature(self, vector: int, feature: int, amount: float) -> None:
+        if amount != 0:
+            self.features[self.ends[vector]], self.amounts[self.ends[vector]] = feature, amount
+            self.ends[vector] += 1
+
+
+def blank_rows(vectors: int, room: int) -> FeatureRows:
+    """To be written, with up to `room` features each."""
+    begins = np.arange(vectors, dtype=np.uint32) * np.uint32(room)
+    return FeatureRows(begins, begins.copy(), np.zeros(vectors * room, np.uint32), np.zeros(vectors * room))
+
+
+def rows_of(matrix: Floats | csr_array) -> FeatureRows:
+    """From φ[vector, feature]."""
+    sparse = csr_array(matrix, dtype=np.float64)
+    edges = sparse.indptr.astype(np.uint32)
+    return FeatureRows(edges[:-1], edges[1:].copy(), sparse.indices.astype(np.uint32), sparse.data)
