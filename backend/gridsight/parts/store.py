@@ -16,11 +16,17 @@ class Store:
         self._arrays: dict[str, Any] = {}
         self._earlier = earlier._arrays if earlier else {}
 
-    def array(self, name: str, shape: int | tuple[int, ...], fill: Any = 0, dtype: Any = np.float64) -> Any:
-        """The array of that name. Where its shape has changed, it keeps what fits."""
+    def array(
+        self, name: str, shape: int | tuple[int, ...], fill: Any = 0, dtype: Any = np.float64, used: int | None = None
+    ) -> Any:
+        """The array of that name. Where its shape has changed, it keeps what fits.
+
+        With `used`, only that many rows are copied, so the rest of a roomy array takes up no memory until it is written.
+        """
         if name not in self._arrays:
             array = np.full(shape, fill, dtype) if np.any(fill) else np.zeros(shape, dtype)
             if (old := self._earlier.get(name)) is not None:
+                old = old[:used]
                 both = tuple(slice(min(sizes)) for sizes in zip(old.shape, array.shape, strict=True))
                 array[both] = old[both]
             self._arrays[name] = array

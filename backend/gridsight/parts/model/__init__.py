@@ -1,0 +1,1 @@
+"""A model learned from experience: its counts, planning with it, and how it is shown."""

@@ -1,0 +1,175 @@
+"""The model itself: how often each action has led to each state, and what that paid."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsight.arrays import Bools, Floats, Ints
+from gridsight.jit import compiled, inline, records
+from gridsight.parts.experience import Halt, Step
+from gridsight.parts.setup import Setup
+from gridsight.world.mdp import END
+
+MOST_OUTCOMES = 2**22
+DISPROOF = 1e12
+"""The odds against a pair's counts at which they are dropped. An unchanged world reaches them once in as many steps."""
+_OUTCOME = records(
+    0,
+    landing=np.int32,
+    next_of_pair=np.uint32,
+    times=int,
+    reward=float,  # The mean.
+    pair=np.uint32,
+    next_leading_here=np.uint32,
+    times_alike=int,  # How often it paid just what it first did.
+    first_reward=float,
+).dtype
+
+
+@compiled
+class Model(NamedTuple):
+    """Only outcomes that have happened are kept, in linked lists. They are numbered from 1, and 0 ends a list."""
+
+    pairs: Any  # [state * actions + action]
+    outcomes: Any
+    leading_to: Ints  # [state]: the first of the outcomes that land there
+    exits: Bools  # [state]: it was an exit when last seen
+    known: Ints  # The pairs that have been tried.
+    tally: Any
+    actions: int
+    forgets: bool
+    status: Any
+
+    def take_in(self, step: Step) -> int:
+        """Count a step, and return its pair."""
+        pair, landing = step.state.id * self.actions + step.action, END if step.ended else step.next_state.id
+        self.exits[step.state.id] = step.state.exit
+        if not step.ended:
+            self.exits[landing] = step.next_state.exit
+        number = self.outcome_number(pair, landing)
+        self.tally.forgot = 0
+        if self.forgets and _disproves(self.pairs[pair], self.outcomes[number], number, step.reward):
+            self.forget_pair(pair)
+
+        outcome = self.outcomes[number]
+        if outcome.times == 0:
+            outcome.reward = outcome.first_reward = step.reward
+        outcome.times += 1
+        outcome.times_alike += step.reward == outcome.first_reward
+        outcome.reward += (step.reward - outcome.reward) / outcome.times
+        self.pairs[pair].times += 1
+        self.tally.steps += 1
+        self.tally.latest = number
+        return pair
+
+    def outcome_number(self, pair: int, landing: int) -> int:
+        """A new outcome goes to the end of its list, so the common ones tend to come first."""
+        previous, number = 0, np.int64(self.pairs[pair].head)
+        while number and self.outcomes[number].landing != landing:
+            previous, number = number, self.outcomes[number].next_of_pair
+        if number:
+            return int(number)
+        self.tally.outcomes = number = self.tally.outcomes + 1
+        outcome = self.outcomes[number]
+        outcome.pair, outcome.landing = pair, landing
+        if previous:
+            self.outcomes[previous].next_of_pair = number
+        else:
+            self.pairs[pair].head, self.known[self.tally.pairs] = number, pair
+            self.tally.pairs += 1
+        if landing != END:
+            outcome.next_leading_here, self.leading_to[landing] = self.leading_to[landing], number
+        if number == len(self.outcomes) - 1:
+            self.status.halt = Halt.FULL
+        return int(number)
+
+    def forget_pair(self, pair: int) -> None:
+        record = self.pairs[pair]
+        self.tally.forgot, self.tally.forgot_at = record.times, self.tally.steps
+        self.tally.forgettings += 1
+        record.times, record.odds = 0, 0.0
+        number = record.head
+        while number:
+            self.outcomes[number].times = self.outcomes[number].times_alike = 0
+            number = self.outcomes[number].next_of_pair
+
+    def expected_return(self, pair: int, v: Floats, gamma: float) -> float:
+        """Σ T̂(s, a, s′) [R̂(s, a, s′) + γ V(s′)]."""
+        total, tries, number = 0.0, self.pairs[pair].times, self.pairs[pair].head
+        while number:
+            outcome = self.outcomes[number]
+            future = 0.0 if outcome.landing == END else v[np.uint64(outcome.landing)]
+            total += outcome.times / tries * (outcome.reward + gamma * future)
+            number = outcome.next_of_pair
+        return total
+
+    def drawn_outcome(self, pair: int, luck: float) -> int:
+        """The number of an outcome drawn from T̂, given a uniform `luck`."""
+        number = self.pairs[pair].head
+        left = int(luck * self.pairs[pair].times) - self.outcomes[number].times
+        while left >= 0:
+            number = self.outcomes[number].next_of_pair
+            left -= self.outcomes[number].times
+        return int(number)
+
+
+@inline
+def _disproves(pair: Any, outcome: Any, number: int, reward: float) -> bool:
+    """Page's test for a change (1954), in a few numbers for each pair.
+
+    It keeps the odds that one suspect result now takes half of all tries, with the other half going as counted.
+    A result is an outcome, with or without the reward that it first paid.
+    """
+    alike = reward == outcome.first_reward or outcome.times == 0
+    result = 2 * number + alike
+    if pair.odds <= 1:
+        pair.suspect, pair.odds = result, 1.0
+    times = outcome.times_alike if alike else outcome.times - outcome.times_alike
+    pair.odds *= 0.5 + 0.5 * (result == pair.suspect) * (pair.times + 1) / (times + 1)
+    return bool(pair.odds > DISPROOF)
+
+
+def new_model(setup: Setup, forgets: bool) -> Model:
+    store, pairs = setup.store, setup.states * setup.actions
+    before = store.earlier("model tally")
+    room = min(pairs * (setup.states + 1) + 1, MOST_OUTCOMES) + 1
+    outcomes = store.array(
+        "model outcomes", room, dtype=_OUTCOME, used=0 if before is None else before["outcomes"][0] + 1
+    )
+    return Model(
+        store.records("model pairs", pairs, head=np.uint32, suspect=np.uint32, times=int, odds=float),
+        outcomes,
+        store.array("model leading to", setup.states, dtype=np.uint32),
+        store.array("model exits", setup.states, dtype=np.bool_),
+        store.array("model known", pairs, dtype=np.uint32),
+        store.record(
+            "model tally", steps=int, pairs=int, outcomes=int, latest=int, forgot=int, forgot_at=int, forgettings=int
+        ),
+        setup.actions,
+        forgets,
+        setup.status,
+    )
+
+
+class ModelRow(NamedTuple):
+    state: int
+    action: int
+    next_state: int | None  # None where the episode ends.
+    times: int
+    chance: float  # T̂
+    reward: float  # R̂
+
+
+def row_of(model: Model, number: int) -> ModelRow:
+    outcome = model.outcomes[number]
+    pair, landing, times = int(outcome.pair), int(outcome.landing), int(outcome.times)
+    chance = times / int(model.pairs[pair].times)
+    state, action = divmod(pair, model.actions)
+    return ModelRow(state, action, None if landing == END else landing, times, chance, float(outcome.reward))
+
+
+def model_rows(model: Model, pair: int | None = None) -> list[ModelRow]:
+    """The whole model, or one pair's part of it: by state, then action, then in the order first seen."""
+    counted = model.outcomes[: model.tally.outcomes + 1]
+    numbers = np.flatnonzero((counted["times"] > 0) & (pair is None or counted["pair"] == pair))
+    return [row_of(model, number) for number in numbers[np.argsort(counted["pair"][numbers], kind="stable")]]

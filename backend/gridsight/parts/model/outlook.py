@@ -1,0 +1,32 @@
+"""What a state is worth to an agent that plans."""
+
+import math
+from typing import NamedTuple
+
+from gridsight.arrays import Bools, Ints
+from gridsight.jit import compiled
+from gridsight.parts.experience import Seen
+from gridsight.parts.exploration import Explorer
+from gridsight.parts.table import Table
+
+
+@compiled
+class Outlook(NamedTuple):
+    q: Table
+    explorer: Explorer
+    passive: bool
+    cell_of: Ints
+    exits: Bools
+
+    def recalled(self, state: int) -> Seen:
+        return Seen(state, int(self.cell_of[state]), bool(self.exits[state]), math.nan, math.nan)
+
+    def state_worth(self, s: Seen) -> float:
+        """V(s): the best that it hopes for, or the mean of Q under the given policy."""
+        row = self.q.row(s)
+        if not self.passive or s.exit:
+            return row.at(0) if self.passive else self.explorer.best(row, s)
+        total, first = 0.0, (s.cell + 1) * row.size
+        for a in range(row.size):
+            total += self.explorer.follower.chances[first + a] * row.at(a)
+        return total

@@ -1,0 +1,134 @@
+"""The fixed point of value iteration on a learned model. It depends on the counts alone, and changes nothing."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsight.arrays import Floats, Ints
+from gridsight.exact.evaluation import evaluate
+from gridsight.exact.solver import solve_mdp
+from gridsight.exact.sweeps import sweep
+from gridsight.jit import loop, records
+from gridsight.parts.model.counts import Model
+from gridsight.parts.setup import Setup
+from gridsight.world.mdp import END, Mdp
+
+# The exact solver puts every state that distant states lead to in one dense matrix. With too many, sweeps are faster.
+_NEAR = 3
+_MOST_FAR_STATES = 1024
+_WIDTH = 32
+_TOLERANCE = 1e-9
+_MOST_TERMS = 10**9
+
+
+class Solver(NamedTuple):
+    """What solving needs beside the model, and the last answer. No run depends on it, so it is not in the store."""
+
+    gamma: float
+    initial: float
+    recorded: bool  # The states are those of recorded episodes, and not of a grid.
+    cell_of: Ints
+    rows: int
+    cols: int
+    values: Floats  # [state]
+    q: Floats  # [state, action]
+    state: Any  # The `steps` that the answer is for, and whether it has `settled` at the fixed point.
+
+
+def new_solver(setup: Setup, initial: float) -> Solver:
+    rows, cols = setup.grid.world.shape if setup.grid else (0, 0)
+    state = records(1, steps=int, settled=bool)[0]
+    state.steps = -1
+    answer = np.empty(setup.states), np.empty((setup.states, setup.actions))
+    return Solver(setup.gamma, initial, setup.grid is None, setup.cell_of, rows, cols, *answer, state)
+
+
+def solve_model(model: Model, solver: Solver, policy: Floats | None) -> None:
+    """Put in `solver` the best values, or those of `policy` [state, action].
+
+    On a grid an untried action is worth `initial`. In recorded episodes it may not exist, so it is left out, as NaN.
+    """
+    state_at, cols, local = _layout(model, solver)
+    mdp = _as_mdp(model, solver, state_at, cols)
+    chances = None if policy is None else policy[state_at]
+    if local:
+        exact = solve_mdp(mdp) if chances is None else evaluate(mdp, chances)
+        values, q, settled = exact.values, exact.q, True
+    else:
+        values, q = np.zeros(mdp.states), np.zeros((mdp.states, mdp.actions))
+        settled = _settle(mdp, values, q, q if chances is None else chances, chances is not None)
+    solver.values[:] = solver.q[:] = solver.initial
+    solver.values[state_at], solver.q[state_at] = values, q
+    if solver.recorded:
+        solver.q[model.pairs["times"].reshape(solver.q.shape) == 0] = np.nan
+    solver.state.steps, solver.state.settled = model.tally.steps, settled
+
+
+def _layout(model: Model, solver: Solver) -> tuple[Ints, int, bool]:
+    """The states set out as a grid, its width, and whether that suits the exact solver."""
+    counted = model.outcomes[1 : model.tally.outcomes + 1]
+    source, landing = counted["pair"] // model.actions, counted["landing"]
+    met = np.zeros(len(solver.values) + 1, np.bool_)
+    met[0] = met[source] = met[landing] = True
+    # Later states come first, so that a sweep runs against the flow of an episode.
+    states = np.flatnonzero(met[:-1])[::-1]
+    if len(states) > _MOST_FAR_STATES:
+        by_cell = np.argsort(solver.cell_of)
+        if np.array_equal(solver.cell_of[by_cell], np.arange(solver.rows * solver.cols)):
+            row, col = np.divmod(solver.cell_of, solver.cols)
+            apart = np.maximum(np.abs(row[source] - row[landing]), np.abs(col[source] - col[landing]))
+            if len(np.unique(landing[apart > _NEAR])) <= _MOST_FAR_STATES:
+                return by_cell, solver.cols, True
+    # The last row is filled out with copies.
+    return np.pad(states, (0, -len(states) % _WIDTH), "edge"), _WIDTH, len(states) <= _MOST_FAR_STATES
+
+
+def _as_mdp(model: Model, solver: Solver, state_at: Ints, cols: int) -> Mdp:
+    size, actions = len(state_at), model.actions
+    tried = model.pairs["times"].reshape(-1, actions)[state_at] > 0
+    # An action that does not exist repeats one that does.
+    exists = tried if solver.recorded else ~model.exits[state_at, None] | (np.arange(actions) == 0)
+    acting_as = np.where(exists, np.arange(actions), exists.argmax(axis=1, keepdims=True))
+    pairs = (state_at[:, None] * actions + acting_as).reshape(-1)
+    place_of = np.full(len(solver.values) + 1, END, np.int32)
+    place_of[state_at] = np.arange(size)
+    lengths = np.bincount(model.outcomes["pair"][: model.tally.outcomes + 1], minlength=len(model.pairs))
+    room = int(np.maximum(lengths[pairs], 1).sum())
+    start = np.zeros(size)
+    start[0] = 1
+    outcomes = np.empty(len(pairs) + 1, np.int32), np.empty(room, np.int32), np.empty(room), np.empty(room)
+    mdp = Mdp(size // cols, cols, actions, solver.gamma, np.zeros(size, np.int8), start, *outcomes)
+    used = _fill(model, pairs, place_of, solver.initial, mdp)
+    return mdp._replace(landing=mdp.landing[:used], chance=mdp.chance[:used], reward=mdp.reward[:used])
+
+
+@loop
+def _fill(model: Model, pairs: Ints, place_of: Ints, initial: float, mdp: Mdp) -> int:
+    used = 0
+    for row in range(len(pairs)):
+        mdp.first[row], pair = used, model.pairs[pairs[row]]
+        if pair.times == 0:
+            mdp.landing[used], mdp.chance[used], mdp.reward[used] = END, 1.0, initial
+            used += 1
+        number = pair.head
+        while number:
+            outcome = model.outcomes[number]
+            if outcome.times:
+                mdp.landing[used], mdp.reward[used] = place_of[outcome.landing], outcome.reward
+                mdp.chance[used] = outcome.times / pair.times
+                used += 1
+            number = outcome.next_of_pair
+    mdp.first[-1] = used
+    return used
+
+
+@loop
+def _settle(mdp: Mdp, values: Floats, q: Floats, policy: Floats, use_policy: bool) -> bool:
+    for _ in range(_MOST_TERMS // len(mdp.landing)):
+        change, largest = sweep(mdp, values, q, policy, use_policy, True), 0.0
+        for value in values:
+            largest = max(largest, abs(value))
+        # The sweeps still to come add up to at most change / (1 − γ).
+        if change <= _TOLERANCE * largest * max(1 - mdp.gamma, 1e-5):
+            return True
+    return False

@@ -1,0 +1,78 @@
+"""Value iteration on the model, a pair at a time, wherever it is most out of date."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsight.arrays import Floats
+from gridsight.jit import compiled
+from gridsight.parts.experience import Step, Update
+from gridsight.parts.model.agenda import Agenda, new_agenda
+from gridsight.parts.model.counts import Model
+from gridsight.parts.model.outlook import Outlook
+from gridsight.parts.schedules import Schedule
+from gridsight.parts.setup import Setup
+
+_NEGLIGIBLE = 1e-200  # A value that fades towards 0 would otherwise stay on the agenda until it underflows.
+
+
+@compiled
+class Sweeper(NamedTuple):
+    model: Model
+    outlook: Outlook
+    v: Floats  # [state]: the value that its predecessors have been told of
+    behind: Floats  # [pair]: Σ T̂ [R̂ + γ V] less Q
+    agenda: Agenda
+    alpha: Schedule
+    theta: float
+    gamma: float
+    review: Any
+
+    def catch_up(self, step: Step) -> None:
+        """Bring up to date what a real step may have shown, or an edit of the settings may have changed."""
+        if self.review.due:
+            self.review.due = False
+            for state in range(len(self.v)):
+                self.v[state] = self.outlook.state_worth(self.outlook.recalled(state))
+            for index in range(self.model.tally.pairs):
+                pair = np.int64(self.model.known[index])
+                target = self.model.expected_return(int(pair), self.v, self.gamma)
+                self.fall_behind(int(pair), target - self.outlook.q.weights[pair])
+        if not step.ended:
+            self.tell_predecessors(step.next_state.id)
+
+    def back_up_pair(self, pair: int) -> Update:
+        """Q(s, a) ← (1 − α) Q(s, a) + α Σ T̂ [R̂ + γ V(s′)]."""
+        state, a = divmod(pair, self.model.actions)
+        old, alpha = self.outlook.q.weights[pair], self.alpha.for_pair(self.outlook.recalled(state), a)
+        target = self.model.expected_return(pair, self.v, self.gamma)
+        self.outlook.q.weights[pair] = new = (1 - alpha) * old + alpha * target
+        self.fall_behind(pair, target - new)
+        self.tell_predecessors(state)
+        return Update(old, 0.0, target, alpha, new)
+
+    def tell_predecessors(self, state: int) -> None:
+        """When V(s′) moves, each pair that leads there falls behind by γ T̂ times as much."""
+        worth = self.outlook.state_worth(self.outlook.recalled(state))
+        change, number = self.gamma * (worth - self.v[state]), self.model.leading_to[state]
+        self.v[state] = worth
+        while number and change:
+            outcome = self.model.outcomes[number]
+            share = outcome.times / self.model.pairs[outcome.pair].times
+            self.fall_behind(np.int64(outcome.pair), self.behind[outcome.pair] + share * change)  # type: ignore[arg-type]
+            number = outcome.next_leading_here
+
+    def fall_behind(self, pair: int, gap: float) -> None:
+        self.behind[pair] = gap
+        if abs(gap) > self.theta * abs(self.outlook.q.weights[pair]) + _NEGLIGIBLE:
+            self.agenda.escalate(pair, abs(gap))
+
+
+def new_sweeper(setup: Setup, model: Model, outlook: Outlook, alpha: Schedule, theta: float, initial: float) -> Sweeper:
+    store, explorer = setup.store, outlook.explorer
+    terms = np.append([setup.gamma, theta, initial, explorer.k, outlook.passive], explorer.follower.chances)
+    review = store.record("plan review", due=bool)
+    review.due |= not np.array_equal(store.earlier("plan terms"), terms)
+    store.array("plan terms", len(terms))[:] = terms
+    v, behind = store.array("plan values", setup.states), store.array("plan behind", len(model.pairs))
+    return Sweeper(model, outlook, v, behind, new_agenda(setup), alpha, theta, setup.gamma, review)
