@@ -22,7 +22,8 @@ class Agenda(NamedTuple):
         """Make a pair wait with at least this urgency."""
         place = np.int64(self.place_of[pair])
         if place == 0:
-            self.heap.length = place = self.heap.length + 1
+            self.heap.length += 1
+            place = self.heap.length
         elif urgency <= self.urgency[place]:
             return
         while place > 1 and self.urgency[place >> 1] < urgency:
@@ -33,9 +34,10 @@ class Agenda(NamedTuple):
     def most_urgent(self) -> int:
         """Takes it off the agenda, which must not be empty."""
         first, last, urgency = self.waiting[1], self.waiting[self.heap.length], self.urgency[self.heap.length]
-        self.heap.length = length = self.heap.length - 1
+        self.heap.length -= 1
         place = 1
-        while (child := 2 * place) <= length:
+        while 2 * place <= self.heap.length:
+            child = 2 * place
             child += self.urgency[child + 1] > self.urgency[child]
             if self.urgency[child] <= urgency:
                 break

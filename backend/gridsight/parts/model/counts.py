@@ -69,7 +69,8 @@ class Model(NamedTuple):
             previous, number = number, self.outcomes[number].next_of_pair
         if number:
             return int(number)
-        self.tally.outcomes = number = self.tally.outcomes + 1
+        self.tally.outcomes += 1
+        number = self.tally.outcomes
         outcome = self.outcomes[number]
         outcome.pair, outcome.landing = pair, landing
         if previous:
