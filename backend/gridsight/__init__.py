@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gridsight.engine.api import run, solve
+    from gridsight.worksheet.api import learn
 
-__all__ = ["run", "solve"]
-_HOMES = {"run": "engine.api", "solve": "engine.api"}
+__all__ = ["learn", "run", "solve"]
+_HOMES = {"learn": "worksheet.api", "run": "engine.api", "solve": "engine.api"}
 
 
 def __getattr__(name: str) -> Any:

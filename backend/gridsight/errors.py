@@ -22,6 +22,13 @@ def quoted(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
+def printable(text: str) -> str:
+    """Text may quote a stranger's file, so characters that would drive a terminal are spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(sign if sign.isprintable() or sign == "\n" else ascii(sign)[1:-1] for sign in text)
+
+
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     spelling = {option.lower(): option for option in known}
     nearest = get_close_matches(str(name)[:100].lower(), spelling, n=1, cutoff=0)

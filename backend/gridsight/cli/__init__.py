@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from gridsight.cli import run, serve, solve
+from gridsight.cli import learn, run, serve, solve
 from gridsight.cli.terminal import complain
 from gridsight.version import __version__
 
@@ -21,6 +21,7 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(solve.solve)
 app.command()(run.run)
+app.command()(learn.learn)
 
 
 @app.callback(invoke_without_command=True)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from gridsight.errors import printable
+
 
 def print_json(result: Any) -> None:
     print(json.dumps(result, allow_nan=False), flush=True)
@@ -18,9 +20,7 @@ def warn(warnings: list[str]) -> None:
 
 
 def complain(label: str, message: str) -> None:
-    """A message may quote a stranger's file, so characters that would drive the terminal are spelled out."""
-    shown = "".join(sign if sign.isprintable() or sign == "\n" else ascii(sign)[1:-1] for sign in message)
-    print(f"{label}: {shown}", file=sys.stderr)
+    print(f"{label}: {printable(message)}", file=sys.stderr)
 
 
 @contextmanager

@@ -97,6 +97,22 @@ class Results(Message):
     type: Literal["results"] = "results"
 
 
+class Learn(Message):
+    type: Literal["learn"] = "learn"
+    text: str
+    algorithms: Annotated[list[str], Field(min_length=1, max_length=32)]
+    settings: dict[str, Any] = {}
+    columns: Annotated[str, Field(max_length=1000)] | None = None
+    terminal: Annotated[list[str], Field(max_length=100)] = []
+    first: Annotated[Whole, Field(ge=0, le=10**9)] = 0
+    key: Flag = False
+
+
+class Record(Message):
+    type: Literal["record"] = "record"
+    episodes: Annotated[Whole, Field(ge=1, le=1000)] | None = None
+
+
 _messages: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Kinds(*Message.__subclasses__(), key="type")])
 
 

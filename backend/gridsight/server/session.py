@@ -16,7 +16,7 @@ from gridsight.engine.results import RunResult
 from gridsight.engine.switching import with_settings
 from gridsight.engine.timeline import Run
 from gridsight.errors import InputError
-from gridsight.server import messages
+from gridsight.server import messages, worksheet
 from gridsight.server.compiler import Compiler
 from gridsight.server.parking import Parking
 from gridsight.server.player import Player
@@ -160,6 +160,12 @@ class Session:
                 self._start(replace(run.experiment.folded(), seed=seed), 0, message)
             case messages.Results():
                 self._say("results", id=message.id, results=RunResult.of(run).to_dict())
+            case messages.Learn():
+                if self._await_compiler(worksheet.variants(message)):
+                    self._say_status("ready")
+                self._say("worksheet", id=message.id, **worksheet.learned(message, self._say_status))
+            case messages.Record():
+                self._say("recording", id=message.id, **worksheet.recorded(run, message))
 
     def _open(self, message: messages.Open) -> None:
         if sum(source is not None for source in (message.link, message.file, message.preset)) > 1:

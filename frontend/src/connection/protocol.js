@@ -1,4 +1,5 @@
 /** The shapes of the messages that docs/protocol.md describes. */
+/** @import { Recording, WorksheetReply } from "../worksheet/protocol.js" */
 
 /**
  * @typedef {[number, number]} Cell
@@ -54,7 +55,7 @@
  * @typedef {{type: "notice", text: string}} Notice
  * @typedef {{type: "error", id: number | null, message: string, path: string | null}} Refusal
  * @typedef {{type: "results", id: number, results: unknown}} Results
- * @typedef {Setup | Refusal | Results} Reply
+ * @typedef {Setup | Refusal | Results | WorksheetReply | Recording} Reply
  * @typedef {Hello | Status | Notice | Reply} Message
  */
 

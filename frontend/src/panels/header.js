@@ -6,13 +6,14 @@ import { Icon } from "../icons.js";
 import { change } from "../state/changes.js";
 import { openFile, saveExperiment, saveResults } from "../state/files.js";
 import { hello, opened } from "../state/store.js";
+import { Worksheet } from "../worksheet/worksheet.js";
 import { Share } from "./share.js";
 import { StepCounter, Transport } from "./transport.js";
 
 export function Header() {
   return html`
     <header>
-      <div class="group"><h1>Gridsight</h1><${Worlds} /><${OpenButton} /></div>
+      <div class="group"><h1>Gridsight</h1><${Worlds} /><${OpenButton} /><${Worksheet} /></div>
       <${Transport} />
       <div class="group end"><${StepCounter} /><${Export} /><${Share} /></div>
     </header>`;

@@ -6,6 +6,12 @@ import { opened, problem } from "./store.js";
 /** The server would refuse a larger file too, but only after all of it had been sent. */
 const LARGEST_FILE_MB = 16;
 
+/** Rejects with the reason in words. @param {File} file */
+export async function readText(file) {
+  if (file.size > LARGEST_FILE_MB * 2 ** 20) throw new Error(`It is larger than ${LARGEST_FILE_MB} MB.`);
+  return file.text().catch(() => Promise.reject(new Error("The browser could not read it.")));
+}
+
 /** @param {File | undefined} file */
 export async function openFile(file) {
   if (!file) return;
@@ -13,11 +19,10 @@ export async function openFile(file) {
   const refuse = (reason) => {
     problem.value = { message: `${file.name} could not be opened. ${reason}`, path: null };
   };
-  if (file.size > LARGEST_FILE_MB * 2 ** 20) return refuse(`It is larger than ${LARGEST_FILE_MB} MB.`);
   try {
-    if (!(await change({ type: "open", file: await file.text() }))) refuse(problem.value?.message);
-  } catch {
-    refuse("The browser could not read it.");
+    if (!(await change({ type: "open", file: await readText(file) }))) refuse(problem.value?.message);
+  } catch (error) {
+    refuse(/** @type {Error} */ (error).message);
   }
 }
 
@@ -29,9 +34,9 @@ export function listenForFiles() {
   });
 }
 
-/** @param {string} name @param {string} json */
-function download(name, json) {
-  const href = URL.createObjectURL(new Blob([json, "\n"], { type: "application/json" }));
+/** @param {string} name @param {string} text */
+export function download(name, text, type = "application/json") {
+  const href = URL.createObjectURL(new Blob([text, "\n"], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

@@ -1,0 +1,49 @@
+"""`gridsight learn`."""
+
+from typing import Annotated
+
+import typer
+
+import gridsight
+from gridsight.cli.options import AsJson
+from gridsight.cli.terminal import print_json, progress_bar, warn
+from gridsight.errors import InputError, quoted
+
+_COLUMNS = "What each column holds, such as state,action,reward,next. Needed only where the log leaves it open."
+
+
+def learn(
+    log: Annotated[str, typer.Argument(metavar="LOG", help="A file of transitions, such as: B, east, C, -1")],
+    algorithm: Annotated[str, typer.Option(help="direct_evaluation, td, model_based, q_learning, sarsa, ...")],
+    alpha: Annotated[str | None, typer.Option(help="The learning rate, or 1/n.  [default: 0.5]")] = None,
+    gamma: Annotated[float | None, typer.Option(help="The discount.  [default: 1]")] = None,
+    lambda_: Annotated[float | None, typer.Option("--lambda", help="The trace decay.  [default: 0]")] = None,
+    initial_value: Annotated[float | None, typer.Option(help="Where estimates start.  [default: 0]")] = None,
+    first_visit: Annotated[bool, typer.Option("--first-visit", help="Count only an episode's first visits.")] = False,
+    columns: Annotated[str | None, typer.Option(help=_COLUMNS)] = None,
+    terminal: Annotated[list[str] | None, typer.Option(help="A state that ends an episode. May be repeated.")] = None,
+    working: Annotated[int, typer.Option(help="Write out the working of this many steps.")] = 1000,
+    as_json: AsJson = False,
+) -> None:
+    """Learn from recorded episodes, in order, and print the working."""
+    rates = {"alpha": _rate(alpha), "gamma": gamma, "lambda_": lambda_}
+    settings = rates | {"initial_value": initial_value, "first_visit": first_visit or None}
+    try:
+        with progress_bar("Learning"):
+            result = gridsight.learn(
+                log, algorithm, columns=columns, terminal=terminal or [], working=working, **settings
+            )
+    except InputError as error:
+        raise InputError(error.reason, error.path and f"--{error.path.split('.')[0].replace('_', '-')}") from None
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print(result.to_text(), end="")
+        warn(result.warnings)
+
+
+def _rate(text: str | None) -> float | str | None:
+    try:
+        return text if text is None or text == "1/n" else float(text)
+    except ValueError:
+        raise InputError(f"should be a number or 1/n, not {quoted(text)}", "--alpha") from None

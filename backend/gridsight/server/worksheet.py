@@ -1,0 +1,80 @@
+"""Answers the page's worksheet."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gridsight.engine.timeline import Run
+from gridsight.errors import InputError
+from gridsight.server import messages
+from gridsight.worksheet.answer import Answer, answer
+from gridsight.worksheet.key import answer_key
+from gridsight.worksheet.methods import Rates, offered
+from gridsight.worksheet.problem import Problem
+from gridsight.worksheet.pupil import LONGEST_UNCOMPILED
+from gridsight.worksheet.reader import read_log
+from gridsight.worksheet.recording import next_episodes, so_far
+from gridsight.worksheet.tables import details, rates_of, side_by_side, summary
+
+PAGE_STEPS = 50
+PAGE_ROWS = 300
+KEY_STEPS = 10_000
+_LONG = "Learning from a long log. The first time, each method is compiled, which takes some seconds."
+
+
+def variants(message: messages.Learn) -> set[str]:
+    """The compiled code to wait for. Short logs are learned in plain Python, but a model is solved in compiled code."""
+    chosen = (method for name, method in offered().items() if name in message.algorithms)
+    return {method.parse({}).variant for method in chosen if method.family == "Model-based"}
+
+
+def learned(message: messages.Learn, say_status: Callable[[str, str], None]) -> dict[str, Any]:
+    """A fault in the log is part of the reply, since the page shows it beside its line."""
+    methods = [{"name": name, "title": each.title, "keys": list(each.names())} for name, each in offered().items()]
+    try:
+        rates = Rates.parse(message.settings)
+        problem = Problem(read_log(message.text, message.columns, message.terminal))
+        answers = _answers(problem, rates, message, say_status)
+    except InputError as error:
+        fault = {"message": error.reason, "path": error.path, "line": getattr(error, "line", None)}
+        return {"methods": methods, "fault": fault}
+    if message.key:
+        return {"methods": methods, "key": answer_key(problem, answers, with_warnings=True)}
+    sheet = {
+        "summary": summary(problem),
+        "notes": problem.log.notes,
+        "warnings": problem.log.warnings,
+        "values": side_by_side(answers, PAGE_ROWS),
+        "answers": [_shown(each) for each in answers],
+        "first": message.first,
+        "page": PAGE_STEPS,
+    }
+    return {"methods": methods, "sheet": sheet}
+
+
+def recorded(run: Run, message: messages.Record) -> dict[str, Any]:
+    recording = so_far(run) if message.episodes is None else next_episodes(run, message.episodes)
+    return {**recording._asdict(), "gamma": run.stage.config.world.gamma}
+
+
+def _answers(
+    problem: Problem, rates: Rates, message: messages.Learn, say_status: Callable[[str, str], None]
+) -> list[Answer]:
+    first, count = (0, KEY_STEPS) if message.key else (message.first, PAGE_STEPS)
+    long = len(problem.log.state) > LONGEST_UNCOMPILED
+    if long:
+        say_status("compiling", _LONG)
+    try:
+        return [answer(problem, name, rates, first, count) for name in dict.fromkeys(message.algorithms)]
+    finally:
+        if long:
+            say_status("ready", "")
+
+
+def _shown(answer: Answer) -> dict[str, Any]:
+    return {
+        **{key: getattr(answer, key) for key in ("algorithm", "title", "formula", "conventions", "warnings")},
+        "steps": answer.working_length,
+        "rates": rates_of(answer),
+        "panels": [side_by_side([answer], PAGE_ROWS), *details(answer, PAGE_ROWS)],
+        "working": [step._asdict() for step in answer.working],
+    }

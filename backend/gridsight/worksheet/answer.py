@@ -1,0 +1,125 @@
+"""What one method makes of a log."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gridsight.arrays import Floats
+from gridsight.worksheet.faults import some
+from gridsight.worksheet.methods import Rates
+from gridsight.worksheet.model import Outcome, equations, learned_model
+from gridsight.worksheet.notation import plain
+from gridsight.worksheet.problem import Problem
+from gridsight.worksheet.pupil import Pupil, Worked
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A value that it lacks is NaN, and an action that it knows nothing of is left out of `q`."""
+
+    algorithm: str
+    title: str
+    settings: dict[str, Any]
+    values: dict[str, float]
+    q: dict[str, dict[str, float]] | None
+    policy: dict[str, list[str]] | None
+    model: list[Outcome] | None
+    formula: list[str]
+    working: list[Worked]
+    working_length: int
+    """How long the whole working is, of which `working` may be only a part."""
+    conventions: list[str]
+    warnings: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **vars(self),
+            "values": _finite(self.values),
+            "q": self.q and {state: _finite(row) for state, row in self.q.items()},
+            "model": self.model and [outcome._asdict() for outcome in self.model],
+            "formula": [plain(line) for line in self.formula],
+            "working": [{**step._asdict(), "lines": [plain(line) for line in step.lines]} for step in self.working],
+        }
+
+
+def answer(problem: Problem, name: str, rates: Rates, first: int, count: int) -> Answer:
+    """With `count` entries of the working, from the one at index `first`."""
+    method = rates.for_method(name)
+    pupil = Pupil(problem, method, rates.gamma)
+    working, length = list(pupil.work_through(first, first + count)), len(pupil.rows)
+    pupil.learn_until(length)
+
+    estimate, model = method.estimate(pupil.agent, pupil.setup), learned_model(pupil)
+    q = None if estimate.q is None else _by_name(estimate.q, pupil)
+    if estimate.values is not None:
+        values = dict(zip(problem.log.states, estimate.values.tolist(), strict=True))
+    else:
+        values = {state: max(row.values()) for state, row in (q or {}).items()}
+    policy = {state: _best(row) for state, row in q.items()} if q and estimate.preferences is None else None
+    if model and q and pupil.only_counts:
+        working += equations(
+            model, rates.gamma, values, q, slice(max(0, first - length), max(0, first + count - length))
+        )
+        length += sum(map(len, q.values()))
+    settings = rates.used_by(method)
+    remarks = _conventions(pupil, settings, q is not None), _warnings(pupil, values)
+    return Answer(name, method.title, settings, values, q, policy, model, method.formula(), working, length, *remarks)
+
+
+def _by_name(q: Floats, pupil: Pupil) -> dict[str, dict[str, float]]:
+    problem, known = pupil.problem, (~np.isnan(q) | (pupil.setup.tried > 0)).tolist()
+    return {
+        state: {action: row[a] for a, action in enumerate(problem.actions_of(s)) if known[s][a]}
+        for s, (state, row) in enumerate(zip(problem.log.states, q.tolist(), strict=True))
+    }
+
+
+def _finite(numbers: dict[str, float]) -> dict[str, float | None]:
+    return {name: number if math.isfinite(number) else None for name, number in numbers.items()}
+
+
+def _best(row: dict[str, float]) -> list[str]:
+    top = max(row.values(), default=0.0)
+    return [action for action, value in row.items() if math.isclose(value, top)]
+
+
+def _conventions(pupil: Pupil, settings: dict[str, Any], has_q: bool) -> list[str]:
+    problem = pupil.problem
+    said = ["One pass over the log, in order. Nothing follows an ending, so it is worth 0."]
+    if pupil.only_counts:
+        said.append("The values are those that value iteration on the final model comes to.")
+        said.append(
+            f"Only actions tried in a state count there. A state with none is worth {settings['initial_value']:g}."
+        )
+    elif "initial_value" in settings:
+        said.append(f"Every estimate starts at {settings['initial_value']:g}.")
+    if "first_visit" in settings:
+        said.append("Only an episode's first visit counts." if settings["first_visit"] else "Every visit counts.")
+    if has_q and not pupil.only_counts:
+        exits = ", except that a state left only by exit has just that" if problem.exits.any() else ""
+        said.append(f"Each state has every action ({some(problem.actions)}), tried there or not{exits}.")
+    if settings.get("lambda") and (traces := getattr(pupil.algorithm, "traces", None)):
+        said.append(f"Traces are {traces.kind}, and clear when an episode stops.")
+    if "π(a′" in "".join(pupil.algorithm.formula()) and (explore := getattr(pupil.algorithm, "explore", None)):
+        said.append(f"π is {explore.title}, with ε = {explore.epsilon.value:g}.")
+    if not (problem.finished.all() or pupil.needs_returns or pupil.algorithm.looks_ahead):
+        said.append("Where an episode stops without ending, the last state's estimate still counts.")
+    return said
+
+
+def _warnings(pupil: Pupil, values: dict[str, float]) -> list[str]:
+    finished, title = pupil.problem.finished, pupil.algorithm.title
+    unfinished = int((~finished).sum())
+    said = [pupil.halted] if pupil.halted else []
+    if pupil.needs_returns and not finished.any():
+        return [f"No episode ends, so {title.lower()} has no return to average. Write x as an episode's last state."]
+    if pupil.needs_returns and unfinished:
+        said.append(f"Episodes left out because they do not end: {unfinished:,} of {len(finished):,}.")
+    elif pupil.algorithm.looks_ahead and unfinished:
+        said.append(f"Steps left out because {title} needs the next action, which the log lacks: {unfinished:,}.")
+    if blank := [state for state, value in values.items() if not math.isfinite(value)]:
+        why = "no return followed" if pupil.needs_returns else "the sum of rewards has no finite limit at this γ"
+        said.append(f"No value for {some(blank)}: {why}.")
+    return said

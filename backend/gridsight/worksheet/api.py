@@ -1,0 +1,82 @@
+"""`gridsight.learn`."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from gridsight.errors import InputError
+from gridsight.schema import Settings, Whole
+from gridsight.worksheet.answer import Answer, answer
+from gridsight.worksheet.faults import MAX_BYTES, TOO_LARGE
+from gridsight.worksheet.key import answer_key
+from gridsight.worksheet.methods import Rates
+from gridsight.worksheet.problem import Problem
+from gridsight.worksheet.reader import read_log
+
+USUAL_WORKING = 1_000
+
+
+class _Request(Settings):
+    algorithm: str
+    columns: str | None
+    terminal: list[str]
+    working: Annotated[Whole, Field(ge=0)]
+
+
+@dataclass(frozen=True)
+class LearnResult(Answer):
+    problem: Problem
+
+    def to_dict(self) -> dict[str, Any]:
+        data = super().to_dict()
+        del data["problem"]
+        counts = {"transitions": len(self.problem.log.state), "episodes": len(self.problem.finished)}
+        return data | counts | {"conventions": self.problem.log.notes + self.conventions}
+
+    def to_text(self) -> str:
+        """The answer key, which leaves `warnings` to the caller."""
+        return answer_key(self.problem, [self], with_warnings=False)
+
+
+def learn(
+    log: str | os.PathLike[str],
+    algorithm: str,
+    *,
+    columns: str | None = None,
+    terminal: Sequence[str] = (),
+    working: int = USUAL_WORKING,
+    **settings: Any,
+) -> LearnResult:
+    """Learn from recorded episodes. `log` is a file, or else text with a line break in it.
+
+    The settings are `gamma`, `alpha`, `lambda_`, `initial_value` and `first_visit`. `columns` says what each column
+    holds, `terminal` names states that end an episode, and `working` is how many steps to write out.
+    """
+    request = _Request.parse({"algorithm": algorithm, "columns": columns, "terminal": terminal, "working": working})
+    given = {key.removesuffix("_"): value for key, value in settings.items() if value is not None}
+    if given.get("alpha") == "1/n":
+        given["alpha"] = "visits"
+    rates = Rates.parse(given)
+    method = rates.for_method(algorithm)
+    problem = Problem(read_log(_text_of(log), columns, request.terminal))
+    result = answer(problem, algorithm, rates, 0, request.working)
+    unused = [f"{method.title} has no use for {key}, so it was ignored." for key in given if key not in result.settings]
+    warned = replace(result, warnings=problem.log.warnings + unused + result.warnings)
+    return LearnResult(**vars(warned), problem=problem)
+
+
+def _text_of(log: str | os.PathLike[str]) -> str:
+    if isinstance(log, str) and "\n" in log:
+        return log
+    try:
+        with Path(log).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {os.fspath(log)[:200]}: {error.strerror}.") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(TOO_LARGE)
+    return data.decode(errors="replace")

@@ -1,0 +1,53 @@
+"""The answer key: plain text, which prints, and pastes anywhere."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from gridsight.errors import printable
+from gridsight.parts.display import Panel
+from gridsight.worksheet.answer import Answer
+from gridsight.worksheet.notation import plain
+from gridsight.worksheet.problem import Problem
+from gridsight.worksheet.tables import details, rates_of, side_by_side, summary
+
+
+def answer_key(problem: Problem, answers: Sequence[Answer], with_warnings: bool) -> str:
+    def warned(warnings: list[str]) -> list[str]:
+        return [*(f"Warning: {warning}" for warning in warnings), ""] if with_warnings and warnings else []
+
+    lines = [f"Read {summary(problem)}.", *problem.log.notes, "", *warned(problem.log.warnings)]
+    for answer in answers:
+        lines += [*_section(answer), *warned(answer.warnings)]
+    if len(answers) > 1:
+        lines += [*_heading("Side by side"), *_table(side_by_side(answers))]
+    return "\n".join(map(printable, lines))
+
+
+def _section(answer: Answer) -> Iterator[str]:
+    yield from _heading(f"{answer.title} ({rates_of(answer)})")
+    yield from (*answer.conventions, "", *(f"  {plain(line)}" for line in answer.formula), "")
+    for episode, steps in groupby(answer.working, lambda step: step.episode):
+        yield f"Episode {episode:,}" if episode else "Solving the model"
+        for step in steps:
+            yield f"  Line {step.line}. {step.story}" if step.line else f"  {step.story}"
+            yield from (f"      {plain(line)}" for line in step.lines)
+            yield from [f"      {step.result}"] if step.result else []
+        yield ""
+    if len(answer.working) < answer.working_length:
+        yield from (f"The working stops here, after {len(answer.working):,} of {answer.working_length:,} steps.", "")
+    for panel in (*details(answer), side_by_side([answer])):
+        yield from _table(panel)
+
+
+def _heading(title: str) -> list[str]:
+    return [title, "=" * len(title)]
+
+
+def _table(panel: Panel) -> Iterator[str]:
+    rows = [panel["columns"], *panel["rows"]]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    yield panel["title"]
+    for first, *rest in rows:
+        # The bar keeps a name such as =A1 from being a formula, were this pasted into a spreadsheet.
+        yield " | ".join(["", first.ljust(widths[0]), *map(str.rjust, rest, widths[1:]), ""]).strip()
+    yield ""

@@ -1,0 +1,54 @@
+"""A log as a learner meets it: numbered states, and steps like the simulator's."""
+
+from typing import Any
+
+import numpy as np
+
+from gridsight.arrays import Bools, Ints
+from gridsight.jit import records
+from gridsight.parts.experience import NO_ACTION, NO_CELL, STEP_FIELDS
+from gridsight.parts.setup import Setup
+from gridsight.parts.store import Store
+from gridsight.worksheet.reader import EXIT, Log
+
+
+class Problem:
+    """A state that is only ever left by `exit` has that one action. Every other state has all the other actions."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        leaves = np.array([name.lower() == EXIT for name in log.actions])[log.action] & log.ended
+        self.exits: Bools = np.zeros(len(log.states), bool)
+        self.exits[log.state[leaves]] = True
+        self.exits[log.state[~leaves]] = False
+        moves = np.unique(log.action[~self.exits[log.state]])
+        if all(log.actions[index].isdecimal() for index in moves):
+            moves = np.array(sorted(moves, key=lambda index: int(log.actions[index])), np.int64)
+        column = np.zeros(len(log.actions), np.int64)
+        column[moves] = np.arange(len(moves))
+        self.actions = [log.actions[index] for index in moves] or [EXIT]
+        self.action: Ints = np.where(self.exits[log.state], 0, column[log.action])
+        self.episode: Ints = np.cumsum(log.last) - log.last
+        """For each transition, from 0."""
+        self.finished: Bools = log.ended[log.last]
+        """For each episode."""
+
+    def actions_of(self, state: int) -> list[str]:
+        return [EXIT] if self.exits[state] else self.actions
+
+    def setup(self, gamma: float) -> Setup:
+        cell_of, longest = np.full(len(self.log.states), NO_CELL), int(np.bincount(self.episode).max())
+        return Setup(len(self.actions), gamma, cell_of, Store(), longest_episode=longest)
+
+    def steps(self, rows: Ints, looks_ahead: bool) -> Any:
+        """Those transitions, as records of a `Step`."""
+        log, steps = self.log, records(len(rows), **STEP_FIELDS)
+        for name, states in ("state", log.state[rows]), ("next_state", log.next_state[rows]):
+            seen = steps[name]
+            seen["id"], seen["exit"] = states, self.exits[states]
+            seen["cell"], seen["y"], seen["x"] = NO_CELL, np.nan, np.nan
+        steps["action"], steps["reward"], steps["ended"] = self.action[rows], log.reward[rows], log.ended[rows]
+        steps["last"] = np.diff(self.episode[rows], append=-1) != 0
+        following = np.roll(self.action, -1)[rows]
+        steps["next_action"] = np.where(log.ended[rows] | (not looks_ahead), NO_ACTION, following)
+        return steps

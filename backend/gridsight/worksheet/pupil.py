@@ -1,0 +1,137 @@
+"""One of the simulator's agents, learning from a log."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsight.agents.base.learning import Learning, Moment
+from gridsight.agents.model_based import ModelBased
+from gridsight.arrays import Floats, Ints
+from gridsight.engine.feed import compiled_for, feed
+from gridsight.jit import records
+from gridsight.parts.display import figure, in_detail, sample, term
+from gridsight.parts.experience import NO_ACTION, UPDATE_FIELDS, Halt, Step, step_in, update_in
+from gridsight.parts.returns import Episode, return_arithmetic
+from gridsight.worksheet.problem import Problem
+
+LONGEST_UNCOMPILED = 2_000
+"""Up to this many steps, plain Python is done before the compiled code would have loaded."""
+_RUNAWAY = 1e100
+_LONGEST_SUM = 4
+_MOST_RESULTS = 12
+
+
+class Worked(NamedTuple):
+    """The working of one transition, or, with no line or episode, of one equation of a model."""
+
+    line: int | None
+    episode: int | None
+    story: str
+    lines: list[str]
+    result: str
+    """What it comes to, such as V(B) = −0.5. Like the story, it is text and no formula."""
+
+
+class Pupil:
+    def __init__(self, problem: Problem, algorithm: Learning, gamma: float) -> None:
+        self.problem, self.algorithm = problem, algorithm
+        self.setup = problem.setup(gamma)
+        self.agent = algorithm.build(self.setup)
+        self.needs_returns = isinstance(getattr(self.agent, "episode", None), Episode)
+        self.only_counts = isinstance(algorithm, ModelBased)
+        """Its values come from its model, once all is counted."""
+        log = problem.log
+        usable = problem.finished[problem.episode] if self.needs_returns else np.ones(len(log.state), bool)
+        if algorithm.looks_ahead:
+            usable &= log.ended | ~log.last
+        self.rows: Ints = np.flatnonzero(usable)
+        """The transitions that it can learn from."""
+        self._steps = problem.steps(self.rows, algorithm.looks_ahead)
+        self._last_update = records(1, **UPDATE_FIELDS)[0]
+
+    @property
+    def halted(self) -> str | None:
+        status, algorithm = self.setup.status, self.algorithm
+        if not status.halt:
+            return None
+        why = algorithm.why_diverged() if status.halt == Halt.DIVERGED else algorithm.why_full(self.agent)
+        return f"Learning stopped at line {self.problem.log.line[self.rows[status.steps - 1]]}. {why}"
+
+    def learn_until(self, stop: int) -> None:
+        if self.setup.status.steps >= stop:
+            return
+        run = compiled_for(self.algorithm.variant) if len(self.rows) > LONGEST_UNCOMPILED else feed
+        with np.errstate(over="ignore"):  # The random streams wrap around, as they are meant to.
+            run(self._steps, self.agent, self.setup.tried, self.setup.status, self._last_update, stop, _RUNAWAY)
+
+    def work_through(self, first: int, stop: int) -> Iterator[Worked]:
+        """Learn up to `stop`, giving the working of the steps from `first` on."""
+        ends = np.flatnonzero(self._steps["last"]) + 1
+        for index in range(first, min(stop, len(self.rows))):
+            # A step's return is known only once its episode is over.
+            until = int(ends[np.searchsorted(ends, index, "right")]) if self.needs_returns else index + 1
+            self.learn_until(index)
+            before = self._traced()
+            self.learn_until(until)
+            if self.setup.status.steps < until:
+                return
+            row, moment = self.rows[index], self._moment(index)
+            with in_detail():
+                if self.needs_returns:
+                    lines, result = self._work_return(moment.step, index - until + self.agent.episode.tally.closed)
+                else:
+                    lines, result = self.algorithm.arithmetic(self.agent, moment), self._result(moment, before)
+                story = self.algorithm.story(moment)
+            yield Worked(int(self.problem.log.line[row]), int(self.problem.episode[row]) + 1, story, lines, result)
+
+    def _work_return(self, step: Step, t: int) -> tuple[list[str], str]:
+        episode, visit = self.agent.episode, self.agent.episode.visits[t]
+        if not visit.counts:
+            return [r"\text{Not the first visit of this episode, so its return is left out.}"], ""
+        averaging: Any = getattr(self.algorithm, "averaging", None)
+        lines = [_return_after(episode, t), *([averaging(visit)] if averaging else [])]
+        return lines, self._equation(step.state.id, step.action, visit["update"]["new"])
+
+    def _result(self, moment: Moment, before: Floats) -> str:
+        if self.only_counts:
+            times = self.agent.model.outcomes[self.agent.model.tally.latest].times
+            return f"N({moment.state}, {moment.action}, {moment.next_state}) = {times:,}"
+        own = moment.step.state.id, moment.step.action if self.algorithm.has_q else 0
+        after = self._traced()
+        others = [(s, a) for s, a in np.argwhere(after != before).tolist() if (s, a) != own]
+        equations = [self._equation(s, a, after[s, a]) for s, a in others[:_MOST_RESULTS]]
+        more = [f"and {len(others) - _MOST_RESULTS:,} more"] if len(others) > _MOST_RESULTS else []
+        return ", ".join([self._equation(*own, moment.update.new), *equations, *more])
+
+    def _traced(self) -> Floats:
+        """A copy of the estimates, by state and action, where traces may change several in a step; else empty."""
+        if not (getattr(self.algorithm, "lambda_", 0) and hasattr(self.algorithm, "traces")):
+            return np.zeros((0, 0))
+        estimate = self.algorithm.estimate(self.agent, self.setup)
+        return np.array(estimate.q if self.algorithm.has_q else estimate.values).reshape(self.setup.states, -1)
+
+    def _equation(self, s: int, a: int, value: float) -> str:
+        state, action = self.problem.log.states[s], self.problem.actions_of(s)[a]
+        return f"{f'Q({state}, {action})' if self.algorithm.has_q else f'V({state})'} = {figure(value)}"
+
+    def _moment(self, index: int) -> Moment:
+        step, problem = step_in(self._steps[index]), self.problem
+        s, s_next = step.state.id, step.next_state.id
+        return Moment(
+            step,
+            update_in(self._last_update),
+            self.setup.gamma,
+            problem.log.states[s],
+            problem.actions_of(s)[step.action],
+            "the end" if step.ended else problem.log.states[s_next],
+            None if step.next_action == NO_ACTION else problem.actions_of(s_next)[step.next_action],
+        )
+
+
+def _return_after(episode: Episode, t: int) -> str:
+    """A long sum is written from the next step's return, so that no term is left out."""
+    if episode.tally.closed - t <= _LONGEST_SUM:
+        return return_arithmetic(episode, t)
+    visit, later = episode.visits[t], term(episode.visits[t + 1].G)
+    return f"G = r + γ G′ = {figure(visit.reward)} + {figure(episode.gamma)} × {later} = {sample(figure(visit.G))}"

@@ -1,0 +1,82 @@
+"""Writes a run's steps as a log. It steps a copy, a step at a time, so the run and its loop are left as they are."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from gridsight.engine.learner import Learner
+from gridsight.engine.timeline import Run
+from gridsight.errors import InputError
+from gridsight.parts.experience import NO_CELL, Seen, Step, step_in
+from gridsight.worksheet.layout import CUT_SHORT
+
+MOST_RECORDED = 5_000
+
+
+class Recording(NamedTuple):
+    text: str
+    note: str | None
+
+
+def next_episodes(run: Run, episodes: int) -> Recording:
+    """What the first agent would do from here, learning as it goes, if the world stayed as it is."""
+    now = _learner(run)
+    copy = Learner(now.algorithm, now.sensor, now.scene, run.experiment.seed, run.steps, now)
+
+    def steps() -> Iterator[Learner]:
+        while copy.episodes < now.episodes + episodes and copy.advance(1):
+            yield copy
+
+    return _written(steps())
+
+
+def so_far(run: Run) -> Recording:
+    """What the first agent has done since step 0, moves by hand included."""
+    _learner(run)
+    if not run.steps:
+        raise InputError("The agent has not moved yet. Play, or drive it with the arrow keys, and record again.")
+    again = Run(run.experiment)
+
+    def steps() -> Iterator[Learner | None]:
+        while again.steps < run.steps:
+            runner = again.stage.runners[0]
+            acting = runner if isinstance(runner, Learner) and not runner.idle else None
+            again.advance(1)
+            yield acting
+
+    return _written(steps())
+
+
+def _learner(run: Run) -> Learner:
+    runner = run.stage.runners[0]
+    if not isinstance(runner, Learner):
+        raise InputError(f"{runner.algorithm.title} plans and has no episodes. Choose a learner to record.")
+    return runner
+
+
+def _written(steps: Iterable[Learner | None]) -> Recording:
+    """Each learner has just taken a step."""
+    lines: list[str] = []
+    steps, episodes, under_way = iter(steps), 0, False
+    for learner in filter(None, islice(steps, MOST_RECORDED)):
+        step = step_in(learner.journal.last_step)
+        if under_way and not step.last and learner.journal.place.length == 1:
+            lines, under_way = [*lines, CUT_SHORT], False  # An edit abandoned the episode.
+        if not under_way:
+            episodes += 1
+            lines += ["", f"Episode {episodes}"]
+        lines += [_line(learner, step), *([CUT_SHORT] if step.last and not step.ended else [])]
+        under_way = not step.last
+    if not lines:
+        raise InputError("The agent took no step to record.")
+    note = f"Recording stopped at the limit of {MOST_RECORDED:,} steps." if list(islice(steps, 1)) else None
+    return Recording("\n".join([*lines[1:], *([CUT_SHORT] if under_way else []), ""]), note)
+
+
+def _line(learner: Learner, step: Step) -> str:
+    def name(s: Seen) -> str:
+        return f"o{s.id}" if s.cell == NO_CELL else str(learner.scene.place(s.cell))
+
+    action = "exit" if step.state.exit else learner.scene.action_words()[step.action]
+    reward = repr(float(step.reward)).removesuffix(".0")
+    return f"{name(step.state)}, {action}, {'x' if step.ended else name(step.next_state)}, {reward}"

@@ -1,0 +1,112 @@
+/** The worksheet's right side: the methods side by side, and each one's working. */
+/** @import { Answer, Sheet } from "./protocol.js" */
+import { signal } from "@preact/signals";
+import { html } from "../html.js";
+import { Formula } from "../panels/formula.js";
+import { PanelView } from "../panels/panel.js";
+import { sought } from "./editor.js";
+import { Pager } from "./pager.js";
+import { edit, fault, first, form, methods, sheet } from "./state.js";
+
+/** The algorithm whose working is shown; none for the overview. */
+const tab = signal("");
+
+export function Answers() {
+  const shown = sheet.value;
+  if (!shown) return html`<div class="worksheet-answers"><${Guide} /></div>`;
+  const answer = shown.answers.find(({ algorithm }) => algorithm === tab.value);
+  /** @param {{algorithm: string, title: string}} each */
+  const button = ({ algorithm, title }) => {
+    const choose = () => {
+      [tab.value, first.value] = [algorithm, 0];
+    };
+    return html`<button role="tab" aria-selected=${algorithm === (answer?.algorithm ?? "")} onClick=${choose}>${title}</button>`;
+  };
+  return html`
+    <div class="worksheet-answers">
+      <div class="tabs" role="tablist" aria-label="Methods">${[{ algorithm: "", title: "Side by side" }, ...shown.answers].map(button)}</div>
+      ${answer ? html`<${Method} key=${answer.algorithm} answer=${answer} sheet=${shown} />` : html`<${Overview} sheet=${shown} />`}
+    </div>`;
+}
+
+const Guide = () => html`
+  <div class="guide">
+    <h3>${fault.value && form.value.text.trim() ? "The answers will appear once the log can be read" : "Paste episodes, or drop a file here"}</h3>
+    <p>Write one transition a line: the state, the action, the next state and the reward. A next state of <code>x</code> ends the episode.</p>
+    <pre>${"B, east, C, -1\nC, exit, x, +10"}</pre>
+    <p>Tuples from a slide, the order s, a, r, s′, and a spreadsheet with a header are read too.</p>
+  </div>`;
+
+/** @param {string[]} warnings */
+const cautions = (warnings) => warnings.map((warning) => html`<p class="caution">${warning}</p>`);
+
+/** @param {Answer["panels"]} panels */
+const cards = (panels) => panels.map((panel) => html`<div class="card"><${PanelView} panel=${panel} /></div>`);
+
+/** @param {{sheet: Sheet}} props */
+function Overview({ sheet: { values, answers } }) {
+  const chosen = form.value.algorithms;
+  /** @param {string} name */
+  const toggle = (name) =>
+    edit({
+      algorithms: methods.value.map((each) => each.name).filter((each) => chosen.includes(each) !== (each === name)),
+    });
+  const learned = answers.flatMap(({ title, panels }) =>
+    panels.slice(1).map((panel) => ({ ...panel, title: `${title}: ${panel.title}` })),
+  );
+  return html`
+    <div class="overview scrolls" role="tabpanel" tabindex="0">
+      <div class="choices" role="group" aria-label="Methods to work out">
+        <span class="note">Work out</span>
+        ${methods.value.map(
+          ({ name, title }) => html`
+            <button class="pill" aria-pressed=${chosen.includes(name)} disabled=${chosen.length === 1 && chosen[0] === name}
+              onClick=${() => toggle(name)}>${chosen.includes(name) ? "✓" : "+"} ${title}</button>`,
+        )}
+      </div>
+      ${cautions(answers.flatMap(({ title, warnings }) => warnings.map((warning) => `${title}: ${warning}`)))}
+      <div class="headline">${cards([values])}</div>
+      <div class="learned">${cards(learned)}</div>
+    </div>`;
+}
+
+/** @param {{answer: Answer, sheet: Sheet}} props */
+function Method({ answer: { title, rates, formula, working, steps, panels, conventions, warnings }, sheet }) {
+  /** @param {number} index */
+  const turnTo = (index) => () => {
+    first.value = index;
+  };
+  /** @param {number} line */
+  const seek = (line) => () => {
+    sought.value = { line };
+  };
+  return html`
+    <div class="method" role="tabpanel">
+      <section class="card working" aria-label="Working">
+        <div class="rule">
+          <h3>${title} <span class="note">${rates}</span></h3>
+          ${formula.map((line) => html`<${Formula} text=${line} />`)}
+        </div>
+        <div class="steps scrolls" tabindex="0" key=${sheet.first}>
+          ${cautions(warnings)}
+          ${working.map(
+            ({ line, episode, story, lines, result }, index) => html`
+              ${episode !== working[index - 1]?.episode && html`<h4>${episode ? `Episode ${episode}` : "Solving the model"}</h4>`}
+              <div class="worked">
+                ${line ? html`<button title="Show this line of the log" aria-label=${`Line ${line}`} onClick=${seek(line)}>${line}</button>` : html`<span />`}
+                <div><p class="story">${story}</p>${lines.map((text) => html`<${Formula} text=${text} />`)}</div>
+                <b>${result}</b>
+              </div>`,
+          )}
+        </div>
+        ${
+          steps > sheet.page &&
+          html`<${Pager} what="Steps" first=${sheet.first} count=${working.length} total=${steps} page=${sheet.page} turnTo=${turnTo} />`
+        }
+      </section>
+      <div class="outcome scrolls" tabindex="0">
+        ${cards(panels)}
+        <div class="card"><h2>Conventions</h2><ul class="note">${conventions.map((text) => html`<li>${text}</li>`)}</ul></div>
+      </div>
+    </div>`;
+}

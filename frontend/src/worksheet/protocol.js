@@ -1,0 +1,36 @@
+/** The worksheet's messages, which docs/protocol.md describes. */
+/** @import { TablePanel } from "../connection/protocol.js" */
+
+/**
+ * @typedef {{name: string, title: string, keys: string[]}} Method
+ * @typedef {{message: string, path: string | null, line: number | null}} Fault
+ * @typedef {{line: number | null, episode: number | null, story: string, lines: string[], result: string}} Worked
+ * @typedef {{type: "worksheet", id: number, methods: Method[], fault?: Fault, sheet?: Sheet, key?: string}} WorksheetReply
+ * @typedef {{type: "recording", id: number, text: string, note: string | null, gamma: number}} Recording
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {string} algorithm
+ * @property {string} title
+ * @property {string} rates
+ * @property {string[]} formula
+ * @property {number} steps
+ * @property {Worked[]} working
+ * @property {TablePanel[]} panels
+ * @property {string[]} conventions
+ * @property {string[]} warnings
+ */
+
+/**
+ * @typedef {object} Sheet
+ * @property {string} summary
+ * @property {string[]} notes
+ * @property {string[]} warnings
+ * @property {TablePanel} values
+ * @property {Answer[]} answers
+ * @property {number} first
+ * @property {number} page
+ */
+
+export {};

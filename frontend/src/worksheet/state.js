@@ -1,0 +1,161 @@
+/** The worksheet's log and settings, which outlive the dialog and the page, and the server's answer to them. */
+/** @import { Fault, Method, Sheet, WorksheetReply } from "./protocol.js" */
+import { batch, effect, signal } from "@preact/signals";
+import { request } from "../connection/socket.js";
+import { download, readText } from "../state/files.js";
+
+const STORAGE_KEY = "gridsight worksheet";
+const TYPING_MS = 250;
+
+export const EXAMPLE = `Episode 1
+hall, east, stairs, -1
+stairs, up, library, -1
+library, exit, x, +10
+
+Episode 2
+yard, north, stairs, -1
+stairs, up, cellar, -1
+cellar, exit, x, -6
+
+Episode 3
+hall, east, stairs, -1
+stairs, up, library, -1
+library, exit, x, +10
+`;
+
+const FRESH = {
+  text: EXAMPLE,
+  algorithms: ["direct_evaluation", "td", "model_based", "q_learning"],
+  settings: { gamma: 1, alpha: /** @type {number | string} */ (0.5), lambda: 0, initial_value: 0, first_visit: false },
+  columns: "",
+  terminal: "",
+};
+
+/** @typedef {typeof FRESH} Form */
+
+export const form = signal(restored());
+/** The text that an upload, a recording or the example replaced. */
+export const replaced = signal(/** @type {Form | null} */ (null));
+/** The index of the first step on this page of the working. */
+export const first = signal(0);
+export const methods = signal(/** @type {Method[]} */ ([]));
+export const sheet = signal(/** @type {Sheet | null} */ (null));
+export const fault = signal(/** @type {Fault | null} */ (null));
+/** Something to say about an upload, a recording or an export. */
+export const remark = signal("");
+export const busy = signal(0);
+export const unsaved = signal(false);
+
+/** @returns {Form} */
+function restored() {
+  try {
+    return { ...FRESH, ...JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "{}") };
+  } catch {
+    return FRESH;
+  }
+}
+
+function save() {
+  try {
+    localStorage.setItem(STORAGE_KEY, JSON.stringify(form.peek()));
+    unsaved.value = false;
+  } catch {
+    unsaved.value = true;
+  }
+}
+
+/** @param {Partial<Form>} changes */
+export function edit(changes) {
+  batch(() => {
+    form.value = { ...form.value, ...changes };
+    if ("text" in changes) [first.value, remark.value] = [0, ""];
+  });
+  save();
+}
+
+/** @param {Partial<Form["settings"]>} changes */
+export const adjust = (changes) => edit({ settings: { ...form.value.settings, ...changes } });
+
+/** Brings in another log, which what was said of the last one's columns does not apply to. @param {string} text */
+export function replace(text) {
+  replaced.value = form.value;
+  edit({ text, columns: "", terminal: "" });
+}
+
+export function restore() {
+  if (replaced.value) edit(replaced.value);
+  replaced.value = null;
+}
+
+/** @param {File | undefined} file */
+export async function upload(file) {
+  if (!file) return;
+  try {
+    replace((await readText(file)).replace(/\r\r\n|\r\n?/g, "\n"));
+  } catch (error) {
+    remark.value = `${file.name} could not be opened. ${/** @type {Error} */ (error).message}`;
+  }
+}
+
+/** @param {import("../connection/protocol.js").Request} message @returns {Promise<import("../connection/protocol.js").Reply>} */
+function ask(message) {
+  busy.value = busy.peek() + 1;
+  return new Promise((resolve) =>
+    request(message, (reply) => {
+      busy.value -= 1;
+      resolve(reply);
+    }),
+  );
+}
+
+/** @param {boolean} key @returns {Promise<Partial<WorksheetReply>>} */
+async function learn(key) {
+  const { columns, terminal, ...rest } = form.peek();
+  // A comma inside brackets belongs to a name such as [2, 0].
+  const names = terminal.match(/(?:\([^)]*\)|\[[^\]]*\]|[^,])+/g) ?? [];
+  const reading = { columns: columns.trim() || null, terminal: names.map((name) => name.trim()).filter(Boolean) };
+  const reply = await ask({ type: "learn", ...rest, ...reading, first: first.peek(), key });
+  if (reply.type === "error") return { fault: { message: reply.message, path: null, line: null } };
+  return reply.type === "worksheet" ? reply : {};
+}
+
+/** Keeps the sheet up to date with the form, one request at a time. Returns the way to stop. */
+export function keepWorkedOut() {
+  let [asking, behind] = [false, false];
+  async function refresh() {
+    behind = asking;
+    if (asking) return;
+    asking = true;
+    const reply = await learn(false);
+    asking = false;
+    if (behind) return refresh();
+    batch(() => {
+      methods.value = reply.methods ?? methods.value;
+      fault.value = reply.fault ?? null;
+      sheet.value = reply.sheet ?? null;
+    });
+  }
+  let typed = form.peek().text;
+  return effect(() => {
+    first.value;
+    const timer = setTimeout(refresh, form.value.text === typed ? 0 : TYPING_MS);
+    typed = form.value.text;
+    return () => clearTimeout(timer);
+  });
+}
+
+export async function exportKey() {
+  const { key, fault } = await learn(true);
+  if (key) download("answer-key.txt", key, "text/plain;charset=utf-8");
+  else remark.value = fault?.message ?? "";
+}
+
+/** @param {number | null} episodes the next ones, or null for the run so far */
+export async function record(episodes) {
+  const reply = await ask({ type: "record", episodes });
+  if (reply.type === "error") remark.value = reply.message;
+  if (reply.type !== "recording") return;
+  replace(reply.text);
+  adjust({ gamma: reply.gamma });
+  remark.value = `Recorded from the grid, whose γ is ${reply.gamma}. ${reply.note ?? ""}`;
+}

@@ -1,0 +1,56 @@
+/** The Worksheet button, and the dialog that it opens. */
+import { signal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import { html } from "../html.js";
+import { Icon } from "../icons.js";
+import { outage, status } from "../state/store.js";
+import { pause } from "../state/transport.js";
+import { Answers } from "./answers.js";
+import { Inputs } from "./inputs.js";
+import { busy, exportKey, keepWorkedOut, sheet, upload } from "./state.js";
+
+const open = signal(false);
+
+export function Worksheet() {
+  const show = () => {
+    pause();
+    open.value = true;
+  };
+  return html`
+    <button title="Learn from recorded episodes, with every line of working" onClick=${show}>Worksheet</button>
+    ${open.value && html`<${Dialog} />`}`;
+}
+
+function Dialog() {
+  const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  useEffect(() => {
+    dialog.current?.showModal();
+    return keepWorkedOut();
+  }, []);
+  const closed = () => {
+    open.value = false;
+  };
+  // Keys and files stop here: the page behind would take them for the grid.
+  const keep = (/** @type {Event} */ event) => event.stopPropagation();
+  /** @param {DragEvent} event */
+  function drop(event) {
+    keep(event);
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    upload(event.dataTransfer.files[0]);
+  }
+  const wait = outage.value ? "Reconnecting…" : busy.value > 0 && (status.value?.text ?? "Working…");
+  return html`
+    <dialog class="worksheet" ref=${dialog} aria-labelledby="worksheet-title" onClose=${closed} onKeyDown=${keep} onDrop=${drop}>
+      <div class="group worksheet-top">
+        <h2 id="worksheet-title">Worksheet</h2>
+        <p class="note clipped" role="status">
+          ${wait ? html`<i class="spinner" />${wait}` : "Recorded episodes, learned by the simulator’s own update rules."}
+        </p>
+        <button class="primary" disabled=${!sheet.value} onClick=${exportKey}>Export answer key</button>
+        <button aria-label="Close" onClick=${() => dialog.current?.close()}><${Icon} name="cross" /></button>
+      </div>
+      <${Inputs} />
+      <${Answers} />
+    </dialog>`;
+}
