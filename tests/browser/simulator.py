@@ -2,12 +2,13 @@
 
 import base64
 import json
+import re
 import zlib
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 60_000  # The first test to use an algorithm may wait for the compiler.
+PATIENCE_MS = 90_000  # The first test to use an algorithm may wait for the compiler.
 
 ROOM = {
     "world": {
@@ -140,7 +141,7 @@ class Simulator:
 
     def link(self):
         """The address, once it names the step that the page shows."""
-        self.page.wait_for_url(lambda url: url.endswith(f"&t={self.steps}"))
+        expect(self.page).to_have_url(re.compile(f"&t={self.steps}$"))
         return self.page.url
 
 
