@@ -17,11 +17,14 @@ from gridsight.parts.model.outlook import Outlook
 from gridsight.parts.part import Context, Subject
 from gridsight.parts.policy import GivenPolicy, WatchedPolicy
 from gridsight.parts.scene import Scene
+from gridsight.parts.schedules import ByVisits
 from gridsight.parts.setup import Setup
 from gridsight.parts.table import new_table, whole
 from gridsight.schema import Flag, Shown
 
 EXPECTATION = "Σ_{s′} T̂(s,a,s′) [R̂(s,a,s′) + γ V(s′)]"
+WANING = EpsilonGreedy(epsilon=ByVisits(halving=10, power=0.5))
+"""An agent that trusts its model at once would, at a small fixed ε, keep to the first route that it found."""
 _MOST_TERMS = 3
 
 
@@ -29,7 +32,7 @@ class Modelling(Learning):
     """What it builds has a `model` and an `outlook`."""
 
     policy: WatchedPolicy = None
-    explore: Explore = EpsilonGreedy()
+    explore: Explore = WANING
     initial_value: InitialValue = 0.0
     forget: Annotated[
         Flag,

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar
 from gridsight.agents.base.approximation import Approximating, by_state
 from gridsight.agents.base.learning import Moment
 from gridsight.parts.display import Layer, Look, Picture, figure, new, old, sample, term
+from gridsight.parts.experience import Update
 from gridsight.parts.exploration import EpsilonGreedy, Explore
 from gridsight.parts.features.pictures import weight_arithmetic
 from gridsight.parts.part import Context, Subject
@@ -18,6 +19,19 @@ InitialValue = Annotated[
     Number,
     Shown("Initial value", "What it believes of the untried. A high one makes it explore.", -10, 10, folded=True),
 ]
+
+
+def moving_average(estimated: str, target: str) -> str:
+    return f"{estimated} ← (1−α) {old(estimated)} + α {target}"
+
+
+def moving_average_of(update: Update, target: str) -> str:
+    kept = f"{figure(1 - update.alpha)} × {old(term(update.old))}"
+    return f"{new(figure(update.new))} ← {kept} + {figure(update.alpha)} × {target}"
+
+
+def one_step_sample(moment: Moment) -> str:
+    return sample(f"[{figure(moment.step.reward)} + {figure(moment.gamma)} × {term(moment.update.future)}]")
 
 
 class TemporalDifference(Approximating):
@@ -62,11 +76,11 @@ class TemporalDifference(Approximating):
             return [difference, rf"w_{{i}} ← w_{{i}} + α × \text{{difference}} × {share}"]
         if self.lambda_:
             return [difference]
-        return [f"{self.estimated} ← (1−α) {estimate} + α {target}"]
+        return [moving_average(self.estimated, target)]
 
     def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
         update = moment.update
-        target = sample(f"[{figure(moment.step.reward)} + {figure(moment.gamma)} × {term(update.future)}]")
+        target = one_step_sample(moment)
         estimate, alpha = old(term(update.old)), figure(update.alpha)
         difference = update.sample - update.old
         worked = f"{figure(difference)} = {target} − {estimate}"
@@ -79,7 +93,7 @@ class TemporalDifference(Approximating):
         if self.is_linear:
             active = self.active_terms(agent, moment.step.state, moment.step.action)
             return [worked, *weight_arithmetic(active, update.alpha, difference)]
-        return [f"{new(figure(update.new))} ← {figure(1 - update.alpha)} × {estimate} + {alpha} × {target}"]
+        return [moving_average_of(update, target)]
 
     def layers(self, context: Context) -> list[Layer]:
         traces = Layer("traces", "Traces", "z: the share that each earlier step has in the update.", self._draw_traces)

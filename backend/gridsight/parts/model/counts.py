@@ -8,6 +8,7 @@ from gridsight.arrays import Bools, Floats, Ints
 from gridsight.jit import compiled, inline, records
 from gridsight.parts.experience import Halt, Step
 from gridsight.parts.setup import Setup
+from gridsight.parts.stream import Stream
 from gridsight.world.mdp import END
 
 MOST_OUTCOMES = 2**22
@@ -104,14 +105,26 @@ class Model(NamedTuple):
             number = outcome.next_of_pair
         return total
 
-    def drawn_outcome(self, pair: int, luck: float) -> int:
-        """The number of an outcome drawn from T̂, given a uniform `luck`."""
-        number = self.pairs[pair].head
-        left = int(luck * self.pairs[pair].times) - self.outcomes[number].times
-        while left >= 0:
+    def draw_steps(self, rng: Stream, drawn: Ints) -> None:
+        """Fill `drawn` with the numbers of outcomes: each of a pair that has been tried, and by that pair's T̂."""
+        # In two passes, so that on a large grid the waits for memory overlap.
+        for index in range(len(drawn)):
+            drawn[index] = self.known[np.uint64(rng.below(self.tally.pairs))]
+        for index in range(len(drawn)):
+            pair = self.pairs[drawn[index]]
+            number = pair.head
+            left = rng.below(pair.times) - self.outcomes[number].times
+            while left >= 0:
+                number = self.outcomes[number].next_of_pair
+                left -= self.outcomes[number].times
+            drawn[index] = number
+
+    def commonest_outcome(self, pair: int) -> int:
+        commonest = number = self.pairs[pair].head
+        while number:
+            commonest = number if self.outcomes[number].times > self.outcomes[commonest].times else commonest
             number = self.outcomes[number].next_of_pair
-            left -= self.outcomes[number].times
-        return int(number)
+        return int(commonest)
 
 
 @inline

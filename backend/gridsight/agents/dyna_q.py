@@ -1,0 +1,72 @@
+"""Dyna-Q (Sutton, 1990): Q-learning on real steps, and on steps drawn from a learned model."""
+
+from typing import ClassVar, Literal, NamedTuple
+
+from gridsight.agents.base.imagining import Imagining
+from gridsight.agents.base.learning import Moment
+from gridsight.agents.base.temporal_difference import moving_average, moving_average_of, one_step_sample
+from gridsight.arrays import Ints
+from gridsight.jit import compiled
+from gridsight.parts.display import sample
+from gridsight.parts.experience import Seen, Step, Update
+from gridsight.parts.exploration import EpsilonGreedy, Explore
+from gridsight.parts.model.counts import Model
+from gridsight.parts.model.outlook import Outlook
+from gridsight.parts.schedules import Alpha, Constant, Schedule
+from gridsight.parts.setup import Setup
+from gridsight.parts.stream import Stream
+from gridsight.world.mdp import END
+
+
+@compiled
+class DynaLearner(NamedTuple):
+    model: Model
+    outlook: Outlook
+    alpha: Schedule
+    gamma: float
+    planned: Ints
+    rng: Stream
+
+    def act(self, s: Seen) -> int:
+        return self.outlook.explorer.choose(self.outlook.q.row(s), s)
+
+    def learn(self, step: Step) -> Update:
+        self.model.take_in(step)
+        update = self.q_update(step.state, step.action, step.reward, END if step.ended else step.next_state.id)
+
+        self.model.draw_steps(self.rng, self.planned)
+        for number in self.planned:
+            imagined = self.model.outcomes[number]
+            state, a = divmod(imagined.pair, self.model.actions)
+            self.q_update(self.outlook.recalled(state), a, imagined.reward, imagined.landing)
+        return update
+
+    def q_update(self, s: Seen, a: int, r: float, s_next: int) -> Update:
+        q = self.outlook.q
+        old, alpha = q.value(s, a), self.alpha.for_pair(s, a)
+
+        future = 0.0 if s_next == END else self.outlook.state_worth(self.outlook.recalled(s_next))
+        sample = r + self.gamma * future
+        q.nudge(s, a, alpha * (sample - old))
+        return Update(old, future, sample, alpha, q.value(s, a))
+
+
+class DynaQ(Imagining):
+    algorithm: Literal["dyna_q"] = "dyna_q"
+    alpha: Alpha = Constant(value=0.1)
+    explore: Explore = EpsilonGreedy()
+
+    title: ClassVar[str] = "Dyna-Q"
+    summary: ClassVar[str] = "Q-learning that also practises on steps drawn from a model it has learned."
+    rank: ClassVar[int] = 1
+
+    def build(self, setup: Setup) -> DynaLearner:
+        rates, rng = self.alpha.build(setup), setup.stream("thinking")
+        return DynaLearner(*self.foundations(setup), rates, setup.gamma, self.new_planned(setup), rng)
+
+    def formula(self) -> list[str]:
+        return [moving_average("Q(s,a)", sample(f"[r + γ {self.future()}]"))]
+
+    def arithmetic(self, agent: DynaLearner, moment: Moment) -> list[str]:
+        real = moving_average_of(moment.update, one_step_sample(moment))
+        return [real, self.planning_line(agent, "by the same rule, on steps drawn from T̂")]

@@ -1,0 +1,80 @@
+"""Prioritized sweeping (Moore and Atkeson, 1993): plan backwards from wherever a value has changed."""
+
+from typing import Annotated, ClassVar, Literal, NamedTuple
+
+from gridsight.agents.base.imagining import Imagining
+from gridsight.agents.base.learning import Moment
+from gridsight.agents.base.modelling import EXPECTATION, counting
+from gridsight.agents.base.temporal_difference import moving_average, moving_average_of
+from gridsight.arrays import Ints
+from gridsight.jit import compiled
+from gridsight.parts.display import Score, sample, term
+from gridsight.parts.experience import Seen, Step, Update
+from gridsight.parts.model.counts import Model
+from gridsight.parts.model.outlook import Outlook
+from gridsight.parts.model.sweeper import Sweeper, new_sweeper
+from gridsight.parts.part import Subject
+from gridsight.parts.schedules import Alpha, Constant
+from gridsight.parts.setup import Setup
+from gridsight.schema import Chance, Shown
+
+
+@compiled
+class SweepingLearner(NamedTuple):
+    model: Model
+    outlook: Outlook
+    sweeper: Sweeper
+    planned: Ints
+
+    def act(self, s: Seen) -> int:
+        return self.outlook.explorer.choose(self.outlook.q.row(s), s)
+
+    def learn(self, step: Step) -> Update:
+        """Each backup is Q(s, a) ← (1 − α) Q(s, a) + α Σ T̂ [R̂ + γ V(s′)], and puts what leads to s on the agenda."""
+        pair = self.model.take_in(step)
+        self.sweeper.catch_up(step)
+        update = self.sweeper.back_up_pair(pair)
+
+        for index in range(len(self.planned)):
+            self.planned[index] = 0
+            if self.sweeper.agenda.heap.length:
+                pair = self.sweeper.agenda.most_urgent()
+                self.sweeper.back_up_pair(pair)
+                self.planned[index] = self.model.commonest_outcome(pair)
+        return update
+
+
+class PrioritizedSweeping(Imagining):
+    algorithm: Literal["prioritized_sweeping"] = "prioritized_sweeping"
+    alpha: Alpha = Constant(value=1)
+    theta: Annotated[
+        Chance,
+        Shown(
+            "Threshold θ",
+            "An update waits its turn once it would change Q by this share.",
+            1e-8,
+            0.1,
+            log=True,
+            folded=True,
+        ),
+    ] = 1e-4
+
+    title: ClassVar[str] = "Prioritized sweeping"
+    summary: ClassVar[str] = "Plans with a learned model, backwards from wherever a value has changed most."
+    rank: ClassVar[int] = 2
+
+    def build(self, setup: Setup) -> SweepingLearner:
+        model, outlook = self.foundations(setup)
+        sweeper = new_sweeper(setup, model, outlook, self.alpha.build(setup), self.theta, self.initial_value)
+        return SweepingLearner(model, outlook, sweeper, self.new_planned(setup))
+
+    def formula(self) -> list[str]:
+        return [rf"{moving_average('Q(s,a)', sample(EXPECTATION))} \text{{, }} V(s′) = {self.future()}"]
+
+    def arithmetic(self, agent: SweepingLearner, moment: Moment) -> list[str]:
+        real = moving_average_of(moment.update, sample(term(moment.update.sample)))
+        return [rf"{counting(agent.model)} \text{{, }} {real}", self.planning_line(agent, "the most out of date first")]
+
+    def scores(self, subject: Subject) -> list[Score]:
+        waiting = int(subject.agent.sweeper.agenda.heap.length)
+        return [*super().scores(subject), Score("Updates waiting", waiting, "The pairs in its priority queue.")]
