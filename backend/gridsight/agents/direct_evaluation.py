@@ -8,8 +8,8 @@ from gridsight.agents.base.algorithm import Estimate
 from gridsight.agents.base.learning import Learning, Moment
 from gridsight.arrays import Floats, Ints
 from gridsight.jit import compiled
-from gridsight.parts.display import Layer, Panel, Score, figure, new, old, sample, table, term, text
-from gridsight.parts.experience import Seen, Step, Update, keep_update, seen_in
+from gridsight.parts.display import Layer, Panel, Score, sample, table, term, text
+from gridsight.parts.experience import Seen, Step, Update, keep_update, seen_in, update_in
 from gridsight.parts.part import Context, Subject
 from gridsight.parts.policy import Follower, GivenPolicy, Policy, Uniform
 from gridsight.parts.returns import (
@@ -17,12 +17,11 @@ from gridsight.parts.returns import (
     WAITING,
     Episode,
     FirstVisit,
+    episode_arithmetic,
     episode_scores,
-    just_closed,
     new_episode,
-    return_arithmetic,
 )
-from gridsight.parts.samples import Samples, latest_samples, new_samples, samples_layer
+from gridsight.parts.samples import Samples, latest_samples, mean_arithmetic, new_samples, samples_layer
 from gridsight.parts.setup import Setup
 
 _RETURNS_LISTED = 8
@@ -91,20 +90,11 @@ class DirectEvaluation(Learning):
         return [rf"V(s) = \text{{the mean of }} {sample(RETURN)}"]
 
     def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
-        visits = just_closed(agent.episode)
-        if not len(visits):
-            return [return_arithmetic(agent.episode)]
-        return [
-            rf"\text{{From its first step, }} {return_arithmetic(agent.episode)}",
-            rf"{self.averaging(visits[0])} \text{{. Returns averaged in: {visits['counts'].sum():,}}}",
-        ]
+        return episode_arithmetic(agent.episode, self.averaging)
 
     def averaging(self, visit: Any) -> str:
         """How one visit's return entered its state's mean."""
-        update = visit["update"]
-        n = round(1 / update["alpha"])
-        total = f"{n - 1:,} × {old(term(update['old']))} + {sample(term(update['sample']))}"
-        return f"{new(figure(update['new']))} = ({total}) / {n:,}"
+        return mean_arithmetic(update_in(visit["update"]), sample(term(visit["G"])))
 
     def layers(self, context: Context) -> list[Layer]:
         latest = samples_layer("Latest return", "The last return G that each cell's mean took in.")

@@ -19,10 +19,9 @@ from gridsight.parts.returns import (
     WAITING,
     Episode,
     FirstVisit,
+    episode_arithmetic,
     episode_scores,
-    just_closed,
     new_episode,
-    return_arithmetic,
 )
 from gridsight.parts.samples import Samples, new_samples, samples_layer
 from gridsight.parts.scene import Scene
@@ -94,13 +93,7 @@ class MonteCarlo(Approximating):
         return [f"Q(s,a) ← (1−α) {estimate} + α {sample('G')},  {RETURN}"]
 
     def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
-        visits = just_closed(agent.episode)
-        if not len(visits):
-            return [return_arithmetic(agent.episode)]
-        return [
-            rf"\text{{From its first step, }} {return_arithmetic(agent.episode)}",
-            rf"{self.averaging(visits[0])} \text{{. Returns learned from: {visits['counts'].sum():,}}}",
-        ]
+        return episode_arithmetic(agent.episode, self.averaging)
 
     def averaging(self, visit: Any) -> str:
         """How one visit's return entered its estimate."""

@@ -7,7 +7,10 @@ from pydantic import Field
 
 from gridsight.arrays import Floats, Ints
 from gridsight.jit import compiled
-from gridsight.parts.experience import Seen, Update
+from gridsight.parts.display import Layer, Look, Picture, figure, sample, term
+from gridsight.parts.experience import Seen, Step, Update
+from gridsight.parts.part import Subject
+from gridsight.parts.samples import mean_arithmetic
 from gridsight.parts.setup import Setup
 from gridsight.parts.store import Store
 from gridsight.schema import Flag, Shown, Whole
@@ -18,7 +21,7 @@ InBatches = Annotated[
 BatchSteps = Annotated[
     Whole,
     Field(ge=1, le=10**15),
-    Shown("Steps in a batch", "More steps make each mean surer, but values spread one cell a batch.", 10, 10**6, log=True),
+    Shown("Steps in a batch", "More steps give surer means, but values spread one cell a batch.", 10, 10**6, log=True),
 ]
 
 
@@ -52,3 +55,20 @@ def new_batch(setup: Setup, size: int) -> Batch:
     n, sampled = (store.array(f"batch {part}", states, dtype=np.int64) for part in ("n", "sampled"))
     tally = store.record("batch", steps=int, states=int, k=int)
     return Batch(size, store.array("batch mean", states), n, sampled, tally)
+
+
+def batch_arithmetic(batch: Batch, step: Step, update: Update, gamma: float) -> list[str]:
+    k, steps = int(batch.tally.k), int(batch.tally.steps)
+    target = sample(f"[{figure(step.reward)} + {figure(gamma)} × {term(update.future)}]")
+    when = f"steps to go: {max(1, batch.size - steps):,}" if steps else "the batch is complete"
+    return [rf"V_{{{k + (steps > 0)}}}(s): {mean_arithmetic(update, target)} \text{{; {when}}}"]
+
+
+def batch_layer() -> Layer:
+    """For an agent that has a `batch`."""
+
+    def draw(subject: Subject, look: Look) -> Picture:
+        batch = subject.agent.batch
+        return Picture(subject.by_cell(batch.mean), unvisited=subject.by_cell(batch.n * 1.0) == 0)
+
+    return Layer("batch", "This batch", "The mean of each cell's samples so far, which will be its next value.", draw)

@@ -4,6 +4,7 @@ An episode that is cut short has no return of its own, so the learner adds its e
 One that outgrows the buffer is treated as cut there, and one that an edit abandons is dropped.
 """
 
+from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -97,6 +98,17 @@ def return_arithmetic(episode: Episode, t: int = 0) -> str:
     if len(powers) > _TERMS_SHOWN:
         terms[-1:] = ["…", written(powers[-1])]
     return f"G = {' + '.join(terms)} = {sample(figure(visits[0]['G']))}"
+
+
+def episode_arithmetic(episode: Episode, averaging: Callable[[Any], str]) -> list[str]:
+    """The update line, which follows the episode's first visit. `averaging` writes how a visit's return was used."""
+    visits = just_closed(episode)
+    if not len(visits):
+        return [return_arithmetic(episode)]
+    return [
+        rf"\text{{From its first step, }} {return_arithmetic(episode)}",
+        rf"{averaging(visits[0])} \text{{. Returns used in all: {visits['counts'].sum():,}}}",
+    ]
 
 
 def episode_scores(episode: Episode) -> list[Score]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from gridsight.arrays import Ints
 from gridsight.jit import compiled
-from gridsight.parts.display import Layer, Look, Picture
-from gridsight.parts.experience import Seen
+from gridsight.parts.display import Layer, Look, Picture, figure, new, old, term
+from gridsight.parts.experience import Seen, Update
 from gridsight.parts.part import Subject
 from gridsight.parts.setup import Setup
 
@@ -38,6 +38,13 @@ def latest_samples(samples: Samples, setup: Setup, cell: int, most: int) -> Any:
     places = places[setup.cell_of[samples.ring["state"][places]] == cell]
     states = samples.ring["state"][places]
     return samples.ring[places[states == states[:1]][:most]]
+
+
+def mean_arithmetic(update: Update, target: str) -> str:
+    """An update at α = 1/n, written as the mean that it is."""
+    n = round(1 / update.alpha)
+    total = f"({n - 1:,} × {old(term(update.old))} + {target})" if n > 1 else target
+    return f"{new(figure(update.new))} = {total} / {n:,}"
 
 
 def samples_layer(title: str, help: str, by_action: bool = False) -> Layer:

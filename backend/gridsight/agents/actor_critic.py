@@ -1,0 +1,137 @@
+"""Actor-critic with a softmax policy and eligibility traces (Sutton and Barto, 2018, section 13.5)."""
+
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from gridsight.agents.base.algorithm import Estimate
+from gridsight.agents.base.approximation import by_state
+from gridsight.agents.base.learning import Moment
+from gridsight.agents.base.temporal_difference import TemporalDifference
+from gridsight.arrays import Floats
+from gridsight.jit import compiled
+from gridsight.parts.display import Layer, Look, Panel, Picture, bars, figure, new, old, sample, term
+from gridsight.parts.experience import Seen, Step, Update
+from gridsight.parts.exploration import Explorer, Softmax
+from gridsight.parts.linear import Values
+from gridsight.parts.part import Context, Subject
+from gridsight.parts.schedules import Constant, Rate, Schedule
+from gridsight.parts.setup import Setup
+from gridsight.parts.table import Table
+from gridsight.parts.traces import Accumulating, TraceKind, Traces, new_traces
+from gridsight.schema import Shown
+
+
+@compiled
+class Actor(NamedTuple):
+    """π(a|s) is in proportion to exp h(s, a)."""
+
+    h: Values
+    explorer: Explorer
+    beta: Schedule
+    traces: Traces
+    shown: Any  # The chance that the last action had, for the update line.
+
+    def reinforce(self, s: Seen, a: int, difference: float, last: bool) -> None:
+        """A step up the gradient of log π(a|s), in proportion to `difference`."""
+        beta, pi = self.beta.for_state(s, 1), self.explorer.softmax(self.h.row(s))
+        self.shown.chance = pi.at(a)
+        if self.traces.decay:
+            self.traces.share_out(self.h, difference, last)
+        for b in range(pi.size):
+            gradient = (b == a) - pi.at(b)
+            self.h.nudge(s, b, beta * difference * gradient)
+            if self.traces.decay:
+                self.traces.leave_trace(self.h, s, b, beta, gradient)
+
+
+@compiled
+class ActorCriticLearner(NamedTuple):
+    v: Values
+    actor: Actor
+    alpha: Schedule
+    traces: Traces
+    gamma: float
+
+    def act(self, s: Seen) -> int:
+        return self.actor.explorer.choose(self.actor.h.row(s), s)
+
+    def learn(self, step: Step) -> Update:
+        s, a, r, s_next = step.state, step.action, step.reward, step.next_state
+        old, alpha = self.v.value(s, 0), self.alpha.for_state(s, 1)
+
+        future = 0.0 if step.ended else self.v.value(s_next, 0)
+        sample = r + self.gamma * future
+        self.v.nudge(s, 0, alpha * (sample - old))
+        self.actor.reinforce(s, a, sample - old, step.last)
+
+        self.traces.pass_back(self.v, s, 0, alpha, sample - old, step.last)
+        return Update(old, future, sample, alpha, self.v.value(s, 0))
+
+
+class ActorCritic(TemporalDifference):
+    algorithm: Literal["actor_critic"] = "actor_critic"
+    traces: TraceKind = Accumulating()
+    beta: Annotated[Rate, Shown("Actor's rate β", "How far the policy's preferences move.")] = Constant(value=0.3)
+
+    title: ClassVar[str] = "Actor-critic"
+    family: ClassVar[str] = "Control"
+    summary: ClassVar[str] = "A critic learns values, and an actor does more of whatever went better than they said."
+    rank: ClassVar[int] = 4
+    rule: ClassVar[Any] = ActorCriticLearner
+    estimated: ClassVar[str] = "V(s)"
+    has_q: ClassVar[bool] = False
+    step_sizes: ClassVar[tuple[str, ...]] = ("alpha", "beta")
+    lacks: ClassVar[dict[str, str]] = {
+        "explore": "its own softmax policy is what explores",
+        "policy": "its actor is the policy",
+    }
+
+    def chooser(self, setup: Setup) -> Actor:
+        if self.is_linear:
+            h = self.features.build(setup, setup.actions, name="preferences")
+        else:
+            # Unlike a value, a preference moves without its action being tried, so no edit may reset it.
+            h = Table(setup.store.array("preferences", setup.tried.shape).reshape(-1), setup.actions)
+        traces = new_traces(setup, h, self.lambda_, Accumulating(), "actor's trace")
+        shown = setup.store.record("actor's last step", chance=float)
+        return Actor(h, Softmax(temperature=1).build(setup), self.beta.build(setup), traces, shown)
+
+    def ranking_of(self, agent: Any) -> Values:
+        return agent.actor.h
+
+    def estimate(self, agent: Any, setup: Setup) -> Estimate:
+        return super().estimate(agent, setup)._replace(preferences=by_state(agent.actor.h, setup))
+
+    def formula(self) -> list[str]:
+        critic, actor = ("z_{w}", "z_{θ}") if self.lambda_ else ("∇V(s)", "∇ log π(a|s)")
+        steps = f"w ← w + α δ {critic},  θ ← θ + β δ {actor}"
+        if not self.is_linear and not self.lambda_:
+            steps = "V(s) ← V(s) + α δ,  h(s,b) ← h(s,b) + β δ (1_{b=a} − π(b|s))"
+        return [f"δ = {sample('[r + γ V(s′)]')} − {old('V(s)')},  {steps}"]
+
+    def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
+        step, update, actor = moment.step, moment.update, agent.actor
+        target = sample(f"[{figure(step.reward)} + {figure(moment.gamma)} × {term(update.future)}]")
+        chance = actor.explorer.softmax(actor.h.row(step.state)).at(step.action)
+        value = f"V(s): {old(figure(update.old))} → {new(figure(update.new))}"
+        policy = f"π(a|s): {old(figure(actor.shown.chance))} → {new(figure(chance))}"
+        return [f"δ = {target} − {old(term(update.old))} = {figure(update.sample - update.old)},  {value},  {policy}"]
+
+    def layers(self, context: Context) -> list[Layer]:
+        chances = Layer("chances", "Action chances", "The actor's π(a|s), over the critic's values.", _draw_chances)
+        return [*super().layers(context), chances]
+
+    def inspect(self, subject: Subject, cell: int) -> list[Panel]:
+        policy = bars("The actor's π(a|s)", chances_by_cell(subject)[cell], subject.scene.action_words())
+        return [*super().inspect(subject, cell), *([] if subject.scene.exits[cell] else [policy])]
+
+
+def chances_by_cell(subject: Subject) -> Floats:
+    return subject.by_cell(softmax(by_state(subject.agent.actor.h, subject.setup), axis=1))
+
+
+def _draw_chances(subject: Subject, look: Look) -> Picture:
+    chances = np.where(subject.scene.exits[:, None], 0.0, chances_by_cell(subject))
+    return Picture(subject.reading.values, unvisited=subject.reading.unvisited, chances=chances)
