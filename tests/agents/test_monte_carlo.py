@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+import gridsight
+from tests.stepping import LECTURE, Watched, taught
+from tests.worlds import learned, preset_world, random_world, small
+
+MONTE_CARLO = {"algorithm": "monte_carlo"}
+MEANS = MONTE_CARLO | {"alpha": "visits"}
+
+
+def test_at_one_over_n_it_averages_the_lectures_returns():
+    q = taught(MEANS, LECTURE).q
+    assert q[range(5), [2, 0, 0, 2, 1]] == pytest.approx([-10, 8, 4, 10, -2])
+
+
+@pytest.mark.parametrize(("first_visit", "values"), [(True, [-3, -2]), (False, [-2, -2])])
+def test_a_first_visit_is_one_to_a_state_and_an_action(first_visit, values):
+    episode = [("A", 0, -1), ("A", 1, -1), ("A", 0, -1)]
+    assert taught(MEANS | {"first_visit": first_visit}, [episode]).q[0, :2] == pytest.approx(values)
+
+
+def test_acting_at_random_it_learns_the_uniform_policys_q():
+    world = preset_world("corners_4x4")
+    result = learned(world, MEANS | {"explore": {"epsilon": 1}}, 1_000_000)
+    np.testing.assert_allclose(result.q, gridsight.solve({"world": world}, policy="uniform").q, atol=0.6)
+
+
+def test_a_cut_still_bootstraps():
+    world = small("S", step_reward=1, max_steps=10)
+    assert learned(world, MONTE_CARLO, 100_000).values[0, 0] == pytest.approx(10, abs=0.01)
+
+
+def test_one_hot_features_give_the_tables_numbers():
+    world, agent = random_world(0, 2, 3), MONTE_CARLO | {"alpha": 0.1}
+    features = {"kind": "custom", "grids": np.eye(6).reshape(6, 2, 3).tolist()}
+    np.testing.assert_allclose(learned(world, agent | {"features": features}, 5000).q, learned(world, agent, 5000).q)
+
+
+def test_its_layer_and_update_line_hold_the_return():
+    watched = Watched(small("S.G", actions=["E"]), MONTE_CARLO | {"alpha": 0.5}, 4)
+    assert watched.layer("samples").actions[:2, 0] == pytest.approx([0.9, 1])
+    assert r"\new{0.675} ← 0.5 × \old{0.45} + 0.5 × \sample{0.9}" in watched.update_line()

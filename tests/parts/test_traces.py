@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from gridsight.engine.drawing import with_tiles
+from gridsight.world.spec import Tile
+from tests.stepping import Watched, taught
+from tests.worlds import learned, random_world, small
+
+
+@pytest.mark.parametrize("kind", ["accumulating", "replacing"])
+@pytest.mark.parametrize("name", ["td", "sarsa", "q_learning"])
+@pytest.mark.parametrize(("seed", "lambda_"), [(0, 0.3), (1, 0.9)])
+def test_values_and_drawn_traces_match_the_textbooks_dense_algorithm(name, kind, seed, lambda_):
+    watched = Watched(random_world(seed), {"algorithm": name, "alpha": 0.1, "lambda": lambda_, "traces": kind})
+    scene = watched.learner.scene
+    q, z = np.zeros((2, 20, 1 if name == "td" else 4))
+    chooses = scene.acts & ~scene.exits
+    for step in watched.steps(500):
+        s, a = step.state.id, 0 if name == "td" else step.action
+        onward = q[step.next_state.id, : 1 if step.next_state.exit else None]
+        future = 0 if step.ended else onward[step.next_action] if name == "sarsa" else onward.max()
+        if name == "q_learning" and not step.state.exit and q[s, a] < q[s].max():
+            z[:] = 0
+        z[s, a] = 1 + z[s, a] * (kind == "accumulating")
+        q += 0.1 * (step.reward + 0.9 * future - q[s, a]) * z
+
+        picture = watched.layer("traces")
+        drawn = picture.cells[:, None] if name == "td" else picture.actions
+        assert np.abs(drawn - z)[chooses].max() < 1e-7
+        z *= 0 if step.last else 0.9 * lambda_
+    np.testing.assert_allclose(watched.learner.reading.values[chooses], q.max(axis=1)[chooses], atol=1e-6)
+
+
+@pytest.mark.parametrize("lambda_", [0.5, 1])
+def test_an_episode_with_no_repeats_moves_each_value_towards_its_lambda_return(lambda_):
+    rewards, initial, gamma = np.array([1, -2, 3, 0.5]), 2, 0.9
+    agent = {"algorithm": "td", "alpha": 0.5, "lambda": lambda_, "initial_value": initial}
+    values = taught(agent, [list(zip("ABCD", [0] * 4, rewards, strict=True))], gamma).values
+    for t in range(4):
+        sums = np.cumsum(rewards[t:] * gamma ** np.arange(4 - t))
+        partial = [(1 - lambda_) * lambda_**n * (sums[n] + gamma ** (n + 1) * initial) for n in range(3 - t)]
+        assert values[t] == pytest.approx((initial + sum(partial) + lambda_ ** (3 - t) * sums[-1]) / 2)
+
+
+def test_traces_clear_when_an_episode_ends():
+    values = taught({"algorithm": "td", "alpha": 0.5, "lambda": 0.8}, [[("A", 0, 1)], [("B", 0, 1)]], 0.9).values
+    assert values[:2].tolist() == [0.5, 0.5]
+
+
+def test_traces_clear_when_an_episode_is_cut():
+    world = small("S.", actions=["E"], step_reward=1, max_steps=1)
+    assert learned(world, {"algorithm": "td", "alpha": 0.5, "lambda": 0.8}, 2).values[0, 0] == 0.75
+
+
+def test_traces_clear_when_an_edit_abandons_the_episode():
+    watched = Watched(small("S..G", actions=["E"]), {"algorithm": "td", "lambda": 0.8}, 2)
+    assert watched.layer("traces").cells[:2] == pytest.approx([0.72, 1])
+    watched.run.change(with_tiles(watched.run.stage.config, [(0, 2)], Tile(wall=True)))
+    assert not watched.layer("traces").cells.any()
