@@ -72,6 +72,7 @@ class MonteCarlo(Approximating):
     family: ClassVar[str] = "Control"
     summary: ClassVar[str] = "Waits for the episode's end, then moves each Q-value towards the return that followed."
     rank: ClassVar[int] = 3
+    nudges: ClassVar[bool] = False
     lacks: ClassVar[dict[str, str]] = {
         "lambda": "it waits for the whole return, as Sarsa with λ = 1 would",
         "policy": "it learns the value of its own choices, and direct_evaluation that of a given policy",

@@ -2,14 +2,24 @@
 
 from typing import Any, ClassVar, Literal, NamedTuple
 
+import numpy as np
+
+from gridsight.agents.base.learning import Moment
 from gridsight.agents.base.temporal_difference import TemporalDifference
+from gridsight.errors import InputError
 from gridsight.jit import compiled
+from gridsight.parts.batch import Batch, BatchSteps, InBatches, batch_arithmetic, batch_layer, new_batch
+from gridsight.parts.display import Layer, Panel, bars, figure, sample
 from gridsight.parts.experience import Seen, Step, Update
 from gridsight.parts.linear import Values
+from gridsight.parts.part import Context, Subject
 from gridsight.parts.policy import Follower, GivenPolicy, Policy, Uniform
+from gridsight.parts.samples import Samples, latest_samples, new_samples, samples_layer
 from gridsight.parts.schedules import Schedule
 from gridsight.parts.setup import Setup
 from gridsight.parts.traces import Accumulating, TraceKind, Traces
+
+_SAMPLES_WEIGHED = 8
 
 
 @compiled
@@ -19,6 +29,8 @@ class TdLearner(NamedTuple):
     alpha: Schedule
     traces: Traces
     gamma: float
+    batch: Batch
+    samples: Samples
 
     def act(self, s: Seen) -> int:
         return self.policy.follow(s)
@@ -29,9 +41,12 @@ class TdLearner(NamedTuple):
 
         future = 0.0 if step.ended else self.v.value(s_next, 0)
         sample = r + self.gamma * future
+        if self.batch.size:
+            return self.batch.collect(self.v, s, future, sample)
         self.v.nudge(s, 0, alpha * (sample - old))
 
         self.traces.pass_back(self.v, s, 0, alpha, sample - old, step.last)
+        self.samples.note_sample(s, 0, sample, alpha)
         return Update(old, future, sample, alpha, self.v.value(s, 0))
 
 
@@ -39,6 +54,8 @@ class Td(TemporalDifference):
     algorithm: Literal["td"] = "td"
     traces: TraceKind = Accumulating()
     policy: Policy = Uniform()
+    batch: InBatches = False
+    batch_steps: BatchSteps = 1000
 
     title: ClassVar[str] = "TD learning"
     family: ClassVar[str] = "Passive"
@@ -48,13 +65,55 @@ class Td(TemporalDifference):
     estimated: ClassVar[str] = "V(s)"
     has_policy: ClassVar[bool] = False
     has_q: ClassVar[bool] = False
+    lacks: ClassVar[dict[str, str]] = {"explore": "it follows the given policy"}
 
     @property
     def evaluates(self) -> GivenPolicy:
         return self.policy
 
+    def applies(self, key: str) -> bool:
+        return {"alpha": not self.batch, "batch_steps": self.batch}.get(key, super().applies(key))
+
+    def check(self, context: Context) -> None:
+        super().check(context)
+        if self.batch and self.lambda_:
+            raise InputError("a batch holds V still, so traces would have no change to pass back; set λ to 0", "batch")
+        if self.batch and self.is_linear:
+            raise InputError("a batch sets each value apart, which takes a table; lstd does it with features", "batch")
+
     def chooser(self, setup: Setup) -> Follower:
         return self.policy.build(setup)
 
+    def further_parts(self, setup: Setup) -> tuple[Batch, Samples]:
+        return new_batch(setup, self.batch_steps if self.batch else 0), new_samples(setup)
+
     def future(self) -> str:
         return "V(s′)"
+
+    def formula(self) -> list[str]:
+        if self.batch:
+            return [rf"V_{{k+1}}(s) ← \text{{the batch's mean of }} {sample('[r + γ V_{k}(s′)]')}"]
+        return super().formula()
+
+    def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
+        if self.batch:
+            return batch_arithmetic(agent.batch, moment.step, moment.update, moment.gamma)
+        return super().arithmetic(agent, moment)
+
+    def layers(self, context: Context) -> list[Layer]:
+        latest = samples_layer("Latest sample", "The last r + γ V(s′) that each cell moved towards.")
+        return [*super().layers(context), batch_layer() if self.batch else latest]
+
+    def inspect(self, subject: Subject, cell: int) -> list[Panel]:
+        # Otherwise a value is not an average of its own samples alone.
+        averages = not (self.batch or self.lambda_ or self.is_linear)
+        return [*super().inspect(subject, cell), *([_fading_weights(subject, cell)] if averages else [])]
+
+
+def _fading_weights(subject: Subject, cell: int) -> Panel:
+    """A sample enters with weight α, and each later update multiplies that by 1 − α."""
+    latest = latest_samples(subject.agent.samples, subject.setup, cell, _SAMPLES_WEIGHED)
+    left = np.cumprod([1.0, *(1 - latest["alpha"])])
+    labels = [*(f"sample {figure(number)}" for number in latest["sample"]), "all before"]
+    note = "Newest first. The last bar is what is left to older samples and the initial value."
+    return bars("Each sample's weight in V", left * [*latest["alpha"], 1], labels, note)

@@ -52,6 +52,10 @@ class TemporalDifference(Approximating):
     def chooser(self, setup: Setup) -> Any:
         raise NotImplementedError
 
+    def further_parts(self, setup: Setup) -> tuple[Any, ...]:
+        """The rule's fields after `gamma`."""
+        return ()
+
     def applies(self, key: str) -> bool:
         return self.lambda_ > 0 if key == "traces" else super().applies(key)
 
@@ -66,7 +70,8 @@ class TemporalDifference(Approximating):
     def build(self, setup: Setup) -> Any:
         values = self.features.build(setup, setup.actions if self.has_q else 1, self.initial_value)
         traces = new_traces(setup, values, self.lambda_, self.traces)
-        return self.rule(values, self.chooser(setup), self.alpha.build(setup), traces, setup.gamma)
+        chooser, alpha = self.chooser(setup), self.alpha.build(setup)
+        return self.rule(values, chooser, alpha, traces, setup.gamma, *self.further_parts(setup))
 
     def formula(self) -> list[str]:
         target, estimate = sample(f"[r + γ {self.future()}]"), old(self.estimated)
