@@ -5,14 +5,15 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.launch import chromium, server
+from tests.browser.launch import chromium, environment
 from tests.browser.simulator import PATIENCE_MS, Simulator
+from tests.serving import serving
 
 
 @pytest.fixture(scope="session")
 def address():
-    with server() as url:
-        yield url
+    with serving(env=environment()) as url:
+        yield f"{url}/"
 
 
 @pytest.fixture(scope="session")

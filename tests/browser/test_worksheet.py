@@ -81,7 +81,9 @@ def test_moves_by_hand_are_recorded_and_the_run_stays_put(sim, sheet):
 
 def test_a_long_log_is_paged_and_edited_in_place(sim, sheet):
     text = "#\n" * 3100 + "A, go, x, 1\n" * 120 + "A, go, x, oops"
-    sheet.locator("input[type=file]").set_input_files({"name": "log", "mimeType": "text/plain", "buffer": text.encode()})
+    sheet.locator("input[type=file]").set_input_files(
+        {"name": "log", "mimeType": "text/plain", "buffer": text.encode()}
+    )
     sim.press("Show line 3221")
     expect(sheet.locator(".at-fault")).to_be_in_viewport()
     log_box(sheet).fill(log_box(sheet).input_value().replace("oops", "1"))

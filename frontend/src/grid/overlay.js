@@ -7,7 +7,7 @@ import { DIRECTIONS } from "../state/directions.js";
 import { readableFrame } from "../state/store.js";
 import { teleportSource } from "../state/strokes.js";
 import { strokes } from "../state/tiles.js";
-import { hovered, onBoard, selected, slowerThan, speed } from "../state/view.js";
+import { hovered, onBoard, selected, slowerThan } from "../state/view.js";
 import { clamp } from "./camera.js";
 
 const FASTEST_TRAIL = 500;
@@ -92,7 +92,7 @@ function Agent({ agent, cell, size }) {
   const last = agent.trail.at(-1);
   const slow = slowerThan(FASTEST_GLIDE);
   const walked = slow && last && !last.last && String(last.to) === String(cell);
-  const seconds = walked ? Math.min(0.2, 0.8 / Math.min(speed.value ?? FASTEST_GLIDE, FASTEST_GLIDE)) : 0;
+  const seconds = walked ? (slowerThan(4) ? 0.2 : 0.06) : 0;
   const remark = [agent.badge, walked && last.explored && "explored", walked && last.slipped && "slipped"].filter(
     Boolean,
   );

@@ -10,6 +10,7 @@ const READING_GAP_MS = 200;
 /** @type {Frame[]} */
 let arrived = [];
 let readAt = 0;
+let readTimer = 0;
 
 /** @param {Frame} next */
 export function receiveFrame(next) {
@@ -18,8 +19,7 @@ export function receiveFrame(next) {
   if (arrived.push(next) === 1) requestAnimationFrame(showNewest);
 }
 
-/** @param {number} now */
-function showNewest(now) {
+function showNewest() {
   const frames = arrived;
   arrived = [];
   for (const _ of frames) send({ type: "ack" });
@@ -29,9 +29,15 @@ function showNewest(now) {
     frame.value = newest;
     playing.value = newest.playing;
     steps.value = newest.steps;
-    if (!newest.playing || now - readAt >= READING_GAP_MS) {
-      readAt = now;
-      readableFrame.value = newest;
-    }
+    // The timer shows the last frame of a run that goes idle, since no later one will.
+    clearTimeout(readTimer);
+    const wait = newest.playing ? readAt + READING_GAP_MS - performance.now() : 0;
+    if (wait > 0) readTimer = setTimeout(showText, wait);
+    else showText();
   });
+}
+
+function showText() {
+  readAt = performance.now();
+  readableFrame.value = frame.value;
 }
