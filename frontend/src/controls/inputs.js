@@ -22,7 +22,7 @@ export function NumberBox({ label, value, onCommit, blank }) {
     else if (blank && !validity.badInput) await onCommit(null);
     if (draft.value === text) draft.value = null;
   }
-  const shown = value === null ? "" : Number.isInteger(value) ? value : Number(value.toPrecision(6));
+  const shown = value === null ? "" : Number.isInteger(value) ? value : Number(value.toPrecision(5));
   return html`<input type="number" step="any" aria-label=${label} placeholder=${blank} value=${draft.value ?? shown}
     onInput=${type} onChange=${commit} />`;
 }

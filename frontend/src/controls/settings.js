@@ -52,13 +52,13 @@ function NumberSetting({ control, onCommit }) {
   const { shown, preview, commit } = useDraft(control.value, onCommit);
   const { range, toPosition, toValue } = track(control);
   return html`
-    <div class="row">
+    <div class="slider-row">
       <span>${control.label}</span>
+      <${Slider} label=${control.label} text=${String(shown)} value=${toPosition(shown)} ...${range}
+        onInput=${(/** @type {number} */ position) => preview(toValue(position))}
+        onRelease=${(/** @type {number} */ position) => commit(toValue(position))} />
       <${NumberBox} label=${control.label} value=${shown} onCommit=${commit} />
-    </div>
-    <${Slider} label=${control.label} text=${String(shown)} value=${toPosition(shown)} ...${range}
-      onInput=${(/** @type {number} */ position) => preview(toValue(position))}
-      onRelease=${(/** @type {number} */ position) => commit(toValue(position))} />`;
+    </div>`;
 }
 
 /** @param {{control: SwitchControl, onCommit: Commit}} props */

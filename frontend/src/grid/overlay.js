@@ -22,8 +22,11 @@ const squares = (cells) => cells.map((cell) => (cell ? `M${cell[1]} ${cell[0]}h1
 /** @param {Hop} hop */
 const line = ({ from, to }) => `M${middle(from)}L${middle(to)}`;
 
-/** A transform to a cell's middle, under which the unit is a pixel again. @param {Cell} cell @param {number} size */
-const place = ([row, col], size) => `translate(${col + 0.5}px, ${row + 0.5}px) scale(${1 / size})`;
+/** @param {Cell} cell */
+const place = ([row, col]) => `translate(${col + 0.5}px, ${row + 0.5}px)`;
+
+/** A transform under which the unit is a pixel again. @param {number} size */
+const inPixels = (size) => `scale(${1 / size})`;
 
 const warned = computed(() => squares(readableFrame.value?.warnings.flatMap(({ cells }) => cells) ?? []));
 const marked = computed(() =>
@@ -80,7 +83,7 @@ function Observation({ seen, cell, size }) {
       reading &&
       html`
         <path class="seen-line" d=${line({ from: cell, to: reading })} />
-        <g class="seen" style=${{ transform: place(reading, size) }}>
+        <g class="seen" style=${{ transform: `${place(reading)} ${inPixels(size)}` }}>
           <circle r=${agentRadius(size)} />
           ${size >= 40 && html`<text>?</text>`}
         </g>`
@@ -98,8 +101,10 @@ function Agent({ agent, cell, size }) {
   );
   const radius = agentRadius(size);
   return html`
-    <g class="agent" data-cell=${String(cell)} style=${{ transform: place(cell, size), transitionDuration: `${seconds}s` }}>
-      <circle r=${radius} />
-      ${remark.length > 0 && html`<text y=${-radius - 8}>${remark.join(", ")}</text>`}
+    <g class="agent" data-cell=${String(cell)} style=${{ transform: place(cell), transitionDuration: `${seconds}s` }}>
+      <g transform=${inPixels(size)}>
+        <circle r=${radius} />
+        ${remark.length > 0 && html`<text y=${-radius - 8}>${remark.join(", ")}</text>`}
+      </g>
     </g>`;
 }

@@ -4,7 +4,7 @@ import { brief, cellName, entry, signed } from "../format.js";
 import { describeTile } from "../grid/describe.js";
 import { html } from "../html.js";
 import { DIRECTIONS } from "../state/directions.js";
-import { readableFrame } from "../state/store.js";
+import { opened, readableFrame } from "../state/store.js";
 import { board } from "../state/tiles.js";
 import { viewedCell } from "../state/view.js";
 import { PanelView } from "./panel.js";
@@ -37,9 +37,10 @@ export function Inspector({ index }) {
 
 /** @param {{moves: Move[]}} props */
 function Moves({ moves }) {
+  const usual = opened.value.present.world.step_reward;
   /** @param {Move["outcomes"][number]} outcome */
   const describe = ({ to, chance, reward }) =>
-    html`<span><b>${brief(100 * chance)}%</b> ${to ? cellName(to) : "out"}${reward ? ` ${signed(reward)}` : ""}</span>`;
+    html`<span><b>${brief(100 * chance)}%</b> ${to ? cellName(to) : "out"}${reward === usual ? "" : ` ${signed(reward)}`}</span>`;
   return html`
     <section>
       <h2>Where each move leads</h2>
@@ -50,5 +51,6 @@ function Moves({ moves }) {
             <dd>${outcomes.toSorted((a, b) => b.chance - a.chance).map(describe)}</dd>`,
         )}
       </dl>
+      ${usual !== 0 && html`<p class="note">Each pays ${signed(usual)} unless shown.</p>`}
     </section>`;
 }

@@ -5,13 +5,25 @@ import { opened } from "./store.js";
 
 /** @typedef {{title: string, generation: number, curves: Curve[]}} Life */
 
-export const lives = signal(/** @type {{now: Life, ghost: Life | null}[]} */ ([]));
+/** @type {{now: Life, ghost: Life | null}[]} */
+let recorded = [];
+/** What the charts show. It follows what is recorded at the pace of the page's text, since drawing them is costly. */
+export const lives = signal(recorded);
+
+export function showCurves() {
+  lives.value = recorded;
+}
+
+export function forgetCurves() {
+  recorded = [];
+  showCurves();
+}
 
 /** @param {Frame} frame */
 export function recordCurves({ agents }) {
   if (agents.every(({ curves }) => !curves)) return;
-  lives.value = agents.map(({ curves, generation }, index) => {
-    const last = lives.value.at(index);
+  recorded = agents.map(({ curves, generation }, index) => {
+    const last = recorded.at(index);
     const now = { title: opened.value.agents[index]?.title, generation, curves: curves ?? last?.now.curves ?? [] };
     const ended = last && last.now.generation !== generation && last.now.curves.some(({ values }) => values.length > 1);
     return { now, ghost: ended ? last.now : (last?.ghost ?? null) };

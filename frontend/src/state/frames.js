@@ -2,10 +2,10 @@
 /** @import { Frame } from "../connection/protocol.js" */
 import { batch } from "@preact/signals";
 import { send } from "../connection/socket.js";
-import { recordCurves } from "./curves.js";
+import { recordCurves, showCurves } from "./curves.js";
 import { frame, playing, readableFrame, setup, steps } from "./store.js";
 
-const READING_GAP_MS = 200;
+const READING_GAP_MS = 250;
 
 /** @type {Frame[]} */
 let arrived = [];
@@ -40,4 +40,5 @@ function showNewest() {
 function showText() {
   readAt = performance.now();
   readableFrame.value = frame.value;
+  showCurves();
 }

@@ -4,7 +4,7 @@ import { computed, effect } from "@preact/signals";
 import { connect, greet, request, send } from "../connection/socket.js";
 import { fragment, keepAddress, spareAddress, swapToken, writeAddress } from "./address.js";
 import { change } from "./changes.js";
-import { lives } from "./curves.js";
+import { forgetCurves } from "./curves.js";
 import { receiveFrame } from "./frames.js";
 import { frame, hello, notice, outage, playing, problem, readableFrame, setup, status, steps } from "./store.js";
 import { choice, layer, pageHidden, selected, speed, tableShown, viewedCell } from "./view.js";
@@ -79,7 +79,7 @@ function openDefault(refusal) {
 function onExperiment(message, asked) {
   if (asked?.type === "open" && !outage.value) {
     frame.value = readableFrame.value = selected.value = null;
-    lives.value = [];
+    forgetCurves();
     playing.value = false;
   }
   setup.value = message;
