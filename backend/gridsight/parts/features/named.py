@@ -82,7 +82,10 @@ def _moves_to(targets: Bools, ahead: Ints, avoiding: Bools) -> Floats:
 
 
 def _nearness(moves: Floats, gamma: float) -> Floats:
-    """1 at a goal and 0 beyond the farthest cell. It falls as γ to the power of the moves does, and so as values do."""
+    """0 at a goal and −1 beyond the farthest cell, falling as γ to the power of the moves does, and so as values do.
+
+    Were it above 0, the cost of the first steps would push its weight below 0, and the agent would flee the goal.
+    """
     beyond = moves.max(where=np.isfinite(moves), initial=0) + 1
     moves = np.minimum(moves, beyond)
-    return 1 - moves / beyond if gamma == 1 else (gamma**moves - gamma**beyond) / (1 - gamma**beyond)
+    return -moves / beyond if gamma == 1 else (gamma**moves - 1) / (1 - gamma**beyond)
