@@ -83,11 +83,16 @@ def new_linear(store: Store, basis: Basis, columns: int, initial: Floats, name: 
     return Linear(weights.reshape(-1), columns, blocks, basis, np.zeros(columns))
 
 
+def over_cells(linear: Linear, scene: Scene) -> Linear:
+    """The same values, for states that are numbered as the cells are."""
+    return linear._replace(basis=linear.basis._replace(cell_of=np.arange(scene.mdp.states)))
+
+
 def values_at(linear: Linear, scene: Scene, cells: Ints | None = None, points: Floats | None = None) -> Floats:
     """[cell, action], for all cells or for some; with `points`, as seen at those [y, x]."""
     cells = np.arange(scene.mdp.states) if cells is None else cells
     values = np.empty((len(cells), linear.columns))
-    _evaluate(linear, scene.exits, cells, np.empty((0, 2)) if points is None else points, values)
+    _evaluate(over_cells(linear, scene), scene.exits, cells, np.empty((0, 2)) if points is None else points, values)
     return values
 
 
@@ -95,6 +100,6 @@ def values_at(linear: Linear, scene: Scene, cells: Ints | None = None, points: F
 def _evaluate(linear: Linear, exits: Bools, cells: Ints, points: Floats, values: Floats) -> None:
     for index, cell in enumerate(cells):
         y, x = (points[index, 0], points[index, 1]) if len(points) else (math.nan, math.nan)
-        row = linear.row(Seen(0, cell, exits[cell], y, x))
+        row = linear.row(Seen(cell, cell, exits[cell], y, x))
         for a in range(linear.columns):
             values[index, a] = row.at(min(a, row.size - 1))

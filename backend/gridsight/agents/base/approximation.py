@@ -1,6 +1,5 @@
 """Learners that keep their values in a table or as weights on features, with one rule for both."""
 
-from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -8,8 +7,8 @@ import numpy as np
 from gridsight.agents.base.algorithm import Estimate
 from gridsight.agents.base.learning import Learning
 from gridsight.arrays import Floats, Ints
-from gridsight.parts.display import Layer, Look, Panel, figure
-from gridsight.parts.experience import Seen
+from gridsight.parts.display import Layer, Look, Panel, Picture, figure
+from gridsight.parts.experience import Seen, Step
 from gridsight.parts.features.catalogue import Features
 from gridsight.parts.features.kind import FeatureSet, Tabular
 from gridsight.parts.features.pictures import Term, feature_map, last_change, sharing, terms, weighted_sum
@@ -86,37 +85,48 @@ class Approximating(Learning):
 
     def active_terms(self, agent: Any, s: Seen, a: int) -> list[Term]:
         """The features of a linear learner's estimate."""
-        linear = self.values_of(agent)
-        assert isinstance(linear, Linear)
-        return terms(linear, self._feature_names(linear), s, a if linear.columns > 1 else 0)
+        return terms(*self._named(agent), s, a if self.has_q else 0)
+
+    def eligible(self, agent: Any, step: Step) -> Floats:
+        """For each weight, what α × difference was multiplied by in learning from the last step."""
+        linear = self._named(agent)[0]
+        phi = np.zeros_like(linear.weights)
+        linear._replace(weights=phi).nudge(step.state, step.action if linear.columns > 1 else 0, 1.0)
+        return phi
 
     def layers(self, context: Context) -> list[Layer]:
         if not isinstance(self.features, FeatureSet):
             return super().layers(context)
         names = self.features.names_in(context.world.shape, len(context.world.actions) if self.has_q else 1)
-
-        def layer(name: str, title: str, about: str, draw: Any, choices: Sequence[str] = ()) -> Layer:
-            def drawn(subject: Subject, look: Look) -> Any:
-                return draw(self.values_of(subject.agent), names, subject, look)
-
-            return Layer(name, title, about, drawn, choices)
-
         own = [
-            layer("features", "Features", "One feature φᵢ in every cell, beside the weights.", feature_map, names),
-            layer("sharing", "Shared features", "Cells that have the same features, yet differ in value.", sharing),
+            Layer("features", "Features", "One feature φ in every cell, beside the weights.", self._feature, names),
+            Layer("sharing", "Shared features", "Cells with the same features that differ in value.", self._sharing),
+            Layer("change", "Last update", "How far the last update moved every estimate.", self._change),
         ]
-        if self.nudges:
-            own.append(layer("change", "Last update", "How one step's features moved every estimate.", last_change))
-        return [*super().layers(context), *own]
+        return [*super().layers(context), *(own if self.nudges else own[:-1])]
 
     def inspect(self, subject: Subject, cell: int) -> list[Panel]:
-        values = self.values_of(subject.agent)
-        own = [weighted_sum(values, self._feature_names(values), subject, cell)] if isinstance(values, Linear) else []
+        own = [weighted_sum(*self._named(subject.agent), subject, cell)] if self.is_linear else []
         return [*own, *super().inspect(subject, cell)]
 
-    def _feature_names(self, linear: Linear) -> list[str]:
+    def _feature(self, subject: Subject, look: Look) -> Picture:
+        return feature_map(*self._named(subject.agent), subject, look.choice)
+
+    def _sharing(self, subject: Subject, look: Look) -> Picture:
+        return sharing(self._named(subject.agent)[0], subject)
+
+    def _change(self, subject: Subject, look: Look) -> Picture:
+        (linear, names), last = self._named(subject.agent), subject.last_update
+        eligible = self.eligible(subject.agent, last[0]) if last else np.zeros_like(linear.weights)
+        return last_change(linear, names, subject, eligible)
+
+    def _named(self, agent: Any) -> tuple[Linear, list[str]]:
+        """A linear learner's values, and the names of their features."""
+        linear = self.values_of(agent)
+        assert isinstance(linear, Linear)
         assert isinstance(self.features, FeatureSet)
-        return self.features.names_in((linear.basis.encoding.height, linear.basis.encoding.width), linear.columns)
+        code = linear.basis.encoding
+        return linear, self.features.names_in((code.height, code.width), linear.columns)
 
 
 def by_state(values: Values, setup: Setup) -> Floats:

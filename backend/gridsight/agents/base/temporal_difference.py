@@ -4,8 +4,9 @@ from typing import Annotated, Any, ClassVar
 
 from gridsight.agents.base.approximation import Approximating, by_state
 from gridsight.agents.base.learning import Moment
+from gridsight.arrays import Floats
 from gridsight.parts.display import Layer, Look, Picture, figure, new, old, sample, term
-from gridsight.parts.experience import Update
+from gridsight.parts.experience import Step, Update
 from gridsight.parts.exploration import EpsilonGreedy, Explore
 from gridsight.parts.features.pictures import weight_arithmetic
 from gridsight.parts.part import Context, Subject
@@ -99,6 +100,9 @@ class TemporalDifference(Approximating):
             active = self.active_terms(agent, moment.step.state, moment.step.action)
             return [worked, *weight_arithmetic(active, update.alpha, difference)]
         return [moving_average_of(update, target)]
+
+    def eligible(self, agent: Any, step: Step) -> Floats:
+        return trace_of_each_weight(agent.traces) if agent.traces.decay else super().eligible(agent, step)
 
     def layers(self, context: Context) -> list[Layer]:
         traces = Layer("traces", "Traces", "z: the share that each earlier step has in the update.", self._draw_traces)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsight.arrays import Floats
+from gridsight.arrays import Floats, Ints
 from gridsight.jit import compiled
-from gridsight.parts.experience import Seen
+from gridsight.parts.experience import NO_CELL, Seen
 from gridsight.parts.features.encoding import BY_CELL, Encoding, encode, encode_cells
 from gridsight.parts.features.rows import FeatureRows, blank_rows
 
@@ -18,13 +18,17 @@ class Basis(NamedTuple):
 
     vectors: FeatureRows
     per_cell: int
+    cell_of: Ints  # [state]. A remembered state keeps its number when the grid is resized, and a cell does not.
     encoding: Encoding
     points: Floats  # The [y, x] of the last two vectors, which are spare; then which of them was used last.
 
     def entries(self, s: Seen, a: int) -> tuple[np.uint64, np.uint64]:
         """Where in `vectors` the features begin and end. They stay there while one other state is looked up."""
         if self.encoding.kind == BY_CELL or math.isnan(s.y):
-            vector = np.uint64(s.cell if self.per_cell == 1 else s.cell * self.per_cell + a)
+            cell = self.cell_of[np.uint64(s.id)]
+            if cell == NO_CELL:
+                return np.uint64(0), np.uint64(0)
+            vector = np.uint64(cell if self.per_cell == 1 else cell * self.per_cell + a)
         else:
             vector = np.uint64(self.vector_at(s.y, s.x))
         return np.uint64(self.vectors.begins[vector]), np.uint64(self.vectors.ends[vector])
@@ -41,7 +45,9 @@ class Basis(NamedTuple):
 
 
 def stored_basis(shape: tuple[int, int], vectors: FeatureRows, per_cell: int = 1) -> Basis:
-    return Basis(vectors, per_cell, Encoding(BY_CELL, *shape), np.array([[np.nan, np.nan], [np.nan, np.nan], [0, 0]]))
+    """For states that are numbered as the cells are."""
+    points = np.array([[np.nan, np.nan], [np.nan, np.nan], [0, 0]])
+    return Basis(vectors, per_cell, np.arange(shape[0] * shape[1]), Encoding(BY_CELL, *shape), points)
 
 
 def position_basis(encoding: Encoding, most_active: int) -> Basis:

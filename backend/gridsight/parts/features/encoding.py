@@ -19,6 +19,7 @@ class Encoding(NamedTuple):
     across: int = 1
     tilings: int = 1
     spread: float = 1.0
+    lowest: float = 0.0  # A polynomial's y and x run from this to 1.
 
 
 @loop
@@ -28,7 +29,7 @@ def encode(code: Encoding, row: float, col: float, out: FeatureRows, vector: int
     y, x = row / max(code.height - 1, 1), col / max(code.width - 1, 1)
     out.clear_vector(vector)
     if code.kind == POLYNOMIAL:
-        _polynomial(code, y, x, out, vector)
+        _polynomial(code, y + code.lowest * (1 - y), x + code.lowest * (1 - x), out, vector)
     elif code.kind == FOURIER:
         _fourier(code, y, x, out, vector)
     elif code.kind == TENTS:

@@ -66,7 +66,8 @@ class FeatureSet(Representation):
 
     def build(self, setup: Setup, columns: int, initial: float = 0.0, name: str = "values") -> Linear:
         weights = initial * self.level(len(self.names_in(setup.scene.world.shape)))
-        return new_linear(setup.store, self.basis(setup.scene, columns), columns, weights, name)
+        basis = self.basis(setup.scene, columns)._replace(cell_of=setup.cell_of)
+        return new_linear(setup.store, basis, columns, weights, name)
 
 
 def only_first(count: int) -> Floats:

@@ -33,7 +33,7 @@ class Regions(FeatureSet):
 
     title: ClassVar[str] = "Regions"
     kind: Literal["regions"] = "regions"
-    per_side: PerSide = 4
+    per_side: PerSide = 5
     rows: Annotated[list[str], _REGION] = []
 
     def names_in(self, shape: Shape, columns: int = 1) -> list[str]:

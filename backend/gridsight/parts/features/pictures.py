@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridsight.arrays import Floats
-from gridsight.parts.display import Look, Panel, Picture, bars, figure, new, old, table, term, text
+from gridsight.parts.display import Panel, Picture, bars, figure, new, old, table, term, text
 from gridsight.parts.experience import Seen
-from gridsight.parts.linear import Linear, values_at
+from gridsight.parts.linear import Linear, over_cells, values_at
 from gridsight.parts.part import Subject
 
-_MOST_BARS = 25
+_MOST_BARS = 12
 _MOST_ROWS = 6
 _MOST_WORKED = 3
 _ALIKE = 0.05
@@ -46,7 +46,8 @@ def weight_arithmetic(active: Sequence[Term], alpha: float, difference: float) -
 
 def weighted_sum(linear: Linear, names: Sequence[str], subject: Subject, cell: int) -> Panel:
     """How a cell's value is added up."""
-    s = Seen(0, cell, bool(subject.scene.exits[cell]), np.nan, np.nan)
+    linear = over_cells(linear, subject.scene)
+    s = Seen(cell, cell, bool(subject.scene.exits[cell]), np.nan, np.nan)
     a = linear.row(s).leaders()[1]
     active = terms(linear, names, s, a)
     rows: list[list[Any]] = [[name, amount, weight, amount * weight] for name, amount, weight in active]
@@ -58,35 +59,34 @@ def weighted_sum(linear: Linear, names: Sequence[str], subject: Subject, cell: i
     return table(f"{title} = Σ w φ", ["feature", "φ", "w", "w φ"], rows, [len(rows) - 1])
 
 
-def feature_map(linear: Linear, names: Sequence[str], subject: Subject, look: Look) -> Picture:
+def feature_map(linear: Linear, names: Sequence[str], subject: Subject, chosen: int) -> Picture:
     only = np.zeros((len(names), linear.blocks))
-    only[look.choice] = 1
+    only[chosen] = 1
     phi = values_at(linear._replace(weights=only.ravel()), subject.scene)
-    panels = [_weight_bars(linear, names, subject, look.choice)]
+    panels = [_weight_bars(linear, names, subject, chosen)]
     if linear.basis.per_cell > 1:
         return Picture(actions=phi, label="φ", panels=panels)
     return Picture(phi[:, 0], label="φ", panels=panels)
 
 
-def last_change(linear: Linear, names: Sequence[str], subject: Subject, look: Look) -> Picture:
-    """How far the last update's own features moved every estimate."""
-    moved = linear._replace(weights=np.zeros_like(linear.weights))
-    panel = text("Shares of the last update", "Take a step to see them.")
+def last_change(linear: Linear, names: Sequence[str], subject: Subject, eligible: Floats) -> Picture:
+    """What the last update did. It moved each weight by α × difference × its entry in `eligible`."""
+    title, moved = "Each feature's share of the last update", np.zeros_like(eligible)
+    panel = text(title, "Take a step to see it.")
     if subject.last_update:
-        step, update = subject.last_update
-        a = step.action if linear.columns > 1 else 0
-        moved.nudge(step.state, a, update.alpha * (update.sample - update.old))
-        active = terms(moved, names, step.state, a)[:_MOST_BARS]
-        shares = np.array([each.amount * each.weight for each in active])
-        note = f"Δwᵢ × φᵢ. Together they moved the estimate by {figure(moved.value(step.state, a))}."
-        panel = bars("Shares of the last update", shares, [each.name for each in active], note)
-    change = values_at(moved, subject.scene)
+        update = subject.last_update[1]
+        moved = update.alpha * (update.sample - update.old) * eligible
+        largest = np.argsort(-np.abs(eligible), kind="stable")[: min(_MOST_BARS, np.count_nonzero(eligible))]
+        words = [f", {word}" for word in (*subject.scene.action_words(), "exit")] if linear.blocks > 1 else [""]
+        labels = [names[index // linear.blocks] + words[index % linear.blocks] for index in largest]
+        panel = bars(title, moved[largest], labels, "How far its weight moved. The grid shows what that did.")
+    change = values_at(linear._replace(weights=moved), subject.scene)
     if linear.columns > 1:
         return Picture(actions=change, label="change", panels=[panel])
     return Picture(change[:, 0], label="change", panels=[panel])
 
 
-def sharing(linear: Linear, names: Sequence[str], subject: Subject, look: Look) -> Picture:
+def sharing(linear: Linear, subject: Subject) -> Picture:
     """Groups the cells that no weights can tell apart, and marks the groups whose exact values differ."""
     scene, exact = subject.scene, subject.target.values
     cells = np.flatnonzero(scene.acts & np.isfinite(exact))

@@ -28,7 +28,9 @@ class OfPosition(FeatureSet):
         return len(self.names_in(shape))
 
     def basis(self, scene: Scene, columns: int) -> Basis:
-        return position_basis(self.encoding(*scene.world.shape), self.most_active(scene.world.shape))
+        # Powers on 0 to 1 are so alike that Q-learning never pulls them apart, so for Q they run from −1.
+        encoding = self.encoding(*scene.world.shape)._replace(lowest=-1.0 if columns > 1 else 0.0)
+        return position_basis(encoding, self.most_active(scene.world.shape))
 
     def places(self, shape: Shape) -> list[tuple[int, int]]:
         code = self.encoding(*shape)
@@ -37,10 +39,11 @@ class OfPosition(FeatureSet):
 
 class Polynomial(OfPosition):
     title: ClassVar[str] = "Polynomial"
+    pace: ClassVar[float] = 0.3
     kind: Literal["polynomial"] = "polynomial"
     degree: Annotated[
-        Whole, Field(ge=0, le=9), Shown("Degree", "Of the row y and the column x, which each run from 0 to 1.", 0, 9)
-    ] = 3
+        Whole, Field(ge=0, le=9), Shown("Degree", "The highest power of the row y and the column x.", 0, 9)
+    ] = 4
 
     def encoding(self, height: int, width: int) -> Encoding:
         return Encoding(POLYNOMIAL, height, width, *(self.degree + 1 if side > 1 else 1 for side in (height, width)))
@@ -58,6 +61,7 @@ class Polynomial(OfPosition):
 
 class Fourier(OfPosition):
     title: ClassVar[str] = "Fourier waves"
+    pace: ClassVar[float] = 0.3
     kind: Literal["fourier"] = "fourier"
     order: Annotated[Whole, Field(ge=0, le=7), Shown("Order", "The most half waves along a side.", 0, 7)] = 4
 
@@ -76,6 +80,7 @@ class Fourier(OfPosition):
 
 class Tents(OfPosition):
     title: ClassVar[str] = "Tents"
+    pace: ClassVar[float] = 0.2
     kind: Literal["tents"] = "tents"
     per_side: PerSide = 4
 
@@ -91,6 +96,7 @@ class Tents(OfPosition):
 
 class Rbf(OfPosition):
     title: ClassVar[str] = "Radial bumps"
+    pace: ClassVar[float] = 0.2
     kind: Literal["rbf"] = "rbf"
     per_side: PerSide = 8
     spread: Annotated[
