@@ -1,7 +1,6 @@
 """Run the real command as a server, for tests and benchmarks."""
 
 import re
-import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ COMMAND = [sys.executable, "-m", "gridsight"]
 
 @contextmanager
 def serving(command=(*COMMAND, "serve", "--port", "0"), **options):
-    """Give the address that the command prints, and stop it afterwards as a user would, with Ctrl-C."""
+    """Give the address that the command prints, and stop it afterwards."""
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **options) as server:
         try:
             line = server.stdout.readline()
@@ -19,7 +18,7 @@ def serving(command=(*COMMAND, "serve", "--port", "0"), **options):
             assert address, f"The server printed no address: {line!r}"
             yield address[0]
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()
             try:
                 server.wait(20)
             finally:

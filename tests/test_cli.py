@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -152,7 +153,9 @@ def test_a_closed_pipe_is_no_error(form):
 def test_a_terminal_shows_progress_and_ctrl_c_stops_cleanly():
     screen, terminal = os.openpty()
     arguments = [*COMMAND, "run", "cliff", "--steps", str(10**10)]
-    with subprocess.Popen(arguments, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as run:
+    # Tests started in the background ignore Ctrl-C, and a child would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(arguments, stderr=terminal, env=os.environ | {"TERM": "xterm"}, preexec_fn=heed) as run:
         os.close(terminal)
         shown = b""
         while b"%" not in shown:
