@@ -1,16 +1,11 @@
-from gridsight.engine.warm import variants
-from gridsight.server import compiler as module
+from gridsight.engine.warm import is_compiled
+from gridsight.jit import cache_folder
+from gridsight.server.compiler import Compiler
 
 
-def test_a_wanted_loop_is_compiled_by_another_process_ahead_of_the_rest(monkeypatch):
-    monkeypatch.setattr(module, "is_compiled", lambda variant: False)
-    compiler, released = module.Compiler(), []
-    release = compiler._release
-    monkeypatch.setattr(compiler, "_release", lambda names: (released.append(list(names)), release(names)))
-    assert compiler.lacks(variants())
-    compiler.start()
-    try:
-        compiler.wait_for({"expected_sarsa"})
-    finally:
-        compiler.stop()
-    assert ["expected_sarsa"] in released[:2]
+def test_a_wanted_loop_is_compiled_by_another_process():
+    (cache_folder() / "policy_evaluation.compiled").unlink(missing_ok=True)
+    compiler = Compiler()
+    assert compiler.lacks({"policy_evaluation"})
+    compiler.wait_for({"policy_evaluation"})
+    assert is_compiled("policy_evaluation")

@@ -1,11 +1,7 @@
-"""Compiles ahead of need, into the cache on disk.
+"""Compiles ahead of need, into the cache on disk: `python -m gridsight.engine.warm`."""
 
-`python -m gridsight.engine.warm` compiles everything. With `-` it compiles each variant named on a line of its
-input, and answers with the same line.
-"""
-
-import sys
-from collections.abc import Iterable
+import os
+from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
@@ -41,11 +37,16 @@ def _receipt(variant: str) -> Path:
     return cache_folder() / f"{variant}.compiled"
 
 
-def _compile_each(names: Iterable[str]) -> None:
-    for name in names:
-        compile_variant(name.strip())
-        print(name.strip(), flush=True)
+def _main() -> None:
+    parser = ArgumentParser()
+    parser.add_argument("variants", nargs="*", help="all of them, if none is named")
+    parser.add_argument("--gently", action="store_true", help="use only the time that nothing else wants")
+    arguments = parser.parse_args()
+    if arguments.gently and hasattr(os, "nice"):
+        os.nice(19)
+    for variant in arguments.variants or variants():
+        compile_variant(variant)
 
 
 if __name__ == "__main__":
-    _compile_each(sys.stdin if sys.argv[1:] == ["-"] else variants())
+    _main()

@@ -232,7 +232,7 @@ class Session:
         if lacking := self._compiler.lacks(variants):
             self._say_status("compiling", _COMPILING)
             self._compiler.wait_for(variants)
-        return lacking
+        return bool(lacking)
 
     def _describe(self, description: dict[str, Any], config: Config, steps: int, answers: int | None) -> None:
         self._revision, self._described = self._revision + 1, config
