@@ -41,6 +41,8 @@ def with_agent(**keys):
         (with_world(gamma=True), "world.gamma: should be a number"),
         (with_world(map="S.G"), "world.map: should be a list"),
         (with_world(map=["S.", "..."]), "row 1 has 3 cells, but row 0 has 2"),
+        (with_world(map=["S.", "❄\ufe0f."]), "U+FE0F takes no room"),
+        ({**with_world(), "format": "1"}, "format: should be a whole number"),
         (with_world(map=["S?"]), "'?' at [0, 1] is not in the legend"),
         (with_world(map=["." * 257]), "1 to 256"),
         (with_world(map=["."] * 257), "at most 256"),

@@ -31,7 +31,7 @@ class Edit(Settings):
 
 
 class _Document(Settings):
-    format: Whole = FORMAT
+    format: Annotated[Whole, Field(ge=FORMAT, le=FORMAT)] = FORMAT
     world: Any
     sensor: Any = None
     agents: Any = None
@@ -41,7 +41,7 @@ class _Document(Settings):
     @classmethod
     def accept(cls, data: dict[str, Any]) -> dict[str, Any]:
         # Checked first, since a later format may well have keys that this one lacks.
-        if data.get("format", FORMAT) != FORMAT:
+        if isinstance(data.get("format"), int) and data["format"] != FORMAT:
             raise InputError(f"this release reads format {FORMAT}, not {quoted(data['format'])}", "format")
         return super().accept(data)
 

@@ -1,5 +1,6 @@
 """The `world` of an experiment: what may be written, and what is refused."""
 
+import unicodedata
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -154,7 +155,11 @@ class World(Settings):
             raise InputError(f"row 0 has {width} cells; a row has 1 to {MAX_SIDE}", "map")
         for row, text in enumerate(self.map):
             if len(text) != width:
-                raise InputError(f"row {row} has {len(text)} cells, but row 0 has {width}", "map")
+                marks = [
+                    sign for sign in text[: 2 * MAX_SIDE] + self.map[0] if unicodedata.category(sign) in ("Mn", "Cf")
+                ]
+                hint = f"; the mark U+{ord(marks[0]):04X} takes no room, but counts as a cell" if marks else ""
+                raise InputError(f"row {row} has {len(text)} cells, but row 0 has {width}{hint}", "map")
 
     def _check_tiles(self) -> None:
         for sign in self.legend:
