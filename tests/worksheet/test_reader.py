@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,7 @@ FORMS = {
     "one line": written("{s}, {a}, {n}, {r}", "; "),
     "Markdown": "| s | a | s' | r |\n|---|---|---|---|\n" + written("| {s} | {a} | {n} | {r} |"),
     "title and comments": "Homework 3\n# by hand\n" + written("{s}, {a}, {n}, {r}") + "\n# the end",
+    "fenced": "```csv\n" + written("{s},{a},{n},{r}") + "\n```",
     "remarks": written("{s}, {a}, {n}, {r}  # seen"),
     "shuffled header": "Reward (r),Note,Next State,State,Action\n" + written("{r},ok,{n},{s},{a}"),
     "trajectories": "P, right, -2, Q, exit, 6, x\nP, right, -2, P, right, -2, Q, exit, 6, x",
@@ -84,6 +86,11 @@ def test_states_of_any_name():
     assert episodes("((0,1), up, (0,2), 1) ((0,2), exit, x, 2)") == [
         [("(0,1)", "up", "(0,2)", 1), ("(0,2)", "exit", None, 2)]
     ]
+
+
+def test_names_that_programs_write():
+    assert episodes("# s a r sp done\n1.00e+00 2.0 5.0e-01 1 0.00e+00") == [[("1", "2", "1", 0.5)]]
+    assert episodes("#N/A, go, x, 1") == [[("#N/A", "go", None, 1)]]
 
 
 def test_an_x_that_is_acted_from_is_a_state():
@@ -155,14 +162,33 @@ def test_too_many_transitions_are_refused(monkeypatch):
         read_log("A,go,A,1\n" * 9)
 
 
-def test_a_damaged_log_gives_a_result_or_a_message():
-    rng, read = random.Random(0), 0
+def damaged_logs(rng):
     pieces = [*",;\t|()[]<>\"'#\n -.x01é²", "\n\n", "Episode 3 ", "(cut short)\n", "done", "\x1b", "exit", ""]
     for _ in range(1500):
         text = rng.choice(list(FORMS.values()))
         for _ in range(rng.randint(1, 4)):
             at = rng.randrange(len(text) + 1)
             text = text[:at] + rng.choice(pieces) + text[at + rng.choice([0, 1, 1, 9]) :]
+        yield text
+
+
+def test_the_shortcuts_change_no_reading(monkeypatch):
+    def reading(text):
+        try:
+            return episodes(text)
+        except InputError as error:
+            return str(error)
+
+    texts = list(damaged_logs(random.Random(1)))
+    quick = list(map(reading, texts))
+    monkeypatch.setattr(layout, "shortcut", lambda example, width: None)
+    monkeypatch.setattr(layout, "_MAY_BE_MARKED", re.compile(""))
+    assert [(text, found) for text, found in zip(texts, quick, strict=True) if reading(text) != found] == []
+
+
+def test_a_damaged_log_gives_a_result_or_a_message():
+    rng, read = random.Random(0), 0
+    for text in damaged_logs(rng):
         try:
             result = gridsight.learn(text + "\n", rng.choice(["direct_evaluation", "q_learning", "sarsa"]))
         except InputError:

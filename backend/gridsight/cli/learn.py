@@ -1,5 +1,7 @@
 """`gridsight learn`."""
 
+import atexit
+import gc
 from typing import Annotated
 
 import typer
@@ -26,6 +28,7 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Learn from recorded episodes, in order, and print the working."""
+    atexit.register(gc.freeze)  # Sweeping up all that numba made would only delay the exit.
     rates = {"alpha": _rate(alpha), "gamma": gamma, "lambda_": lambda_}
     settings = rates | {"initial_value": initial_value, "first_visit": first_visit or None}
     try:

@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any
 
+from numba import typeof
+
 from gridsight.arrays import Ints
 from gridsight.jit import loop
 from gridsight.parts.experience import Halt, keep_update, step_in
@@ -20,6 +22,11 @@ def feed(steps: Any, agent: Any, tried: Ints, status: Any, last_update: Any, sto
         status.episodes += step.last
 
 
+def compiled_for(variant: str, *arguments: Any) -> Any:
+    """`feed` for arguments like these. It skips working out their types, which would be most of a short call."""
+    return _dispatcher(variant).compile(tuple(map(typeof, arguments)))
+
+
 @cache
-def compiled_for(variant: str) -> Any:
+def _dispatcher(variant: str) -> Any:
     return loop(feed, variant)

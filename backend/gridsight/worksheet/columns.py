@@ -15,8 +15,8 @@ REWARD_FIRST: Columns = ("state", "action", "reward", "next")
 ENDINGS = {"", "x", "-", "–", "—", "end", "done", "exit", "terminal", "terminated", "none", "null", "nan", "n/a", "∅"}
 """In place of a next state, these end the episode, unless the log acts from a state of that name."""
 FLAGS = {
-    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True),
-    **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", ""), False),
+    **dict.fromkeys(("true", "t", "yes", "y", "1"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0", ""), False),
 }
 
 _HEADINGS = {
@@ -92,8 +92,9 @@ def inferred(rows: Sequence[Fields]) -> Columns:
 def _could_be_rewards(column: Counter[str], states: set[str]) -> bool:
     """Mostly numbers, and the rest may be slips of the hand rather than states or endings."""
     words = [field for field in column if number(field) is None]
+    numbers = column.total() - sum(column[word] for word in words)
     is_place = (field in states or field.lower() in ENDINGS for field in words)
-    return _numbers_in(column) >= column.total() / 2 and not (words and all(is_place))
+    return numbers >= column.total() / 2 and not (words and all(is_place))
 
 
 def _numbers_in(column: Counter[str]) -> int:

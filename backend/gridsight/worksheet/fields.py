@@ -1,9 +1,9 @@
 """One line of a log, cut into the fields of each transition on it."""
 
 import re
-from functools import partial
+from collections.abc import Sequence
 
-Fields = list[str]
+Fields = Sequence[str]
 
 _DELIMITERS = "\t;|,"
 _SPECIAL = _DELIMITERS + " ()[]<>⟨⟩\"'"
@@ -21,6 +21,7 @@ _TUPLE = re.compile(r"[(\[<⟨]([^()\[\]<>⟨⟩]*+)[)\]>⟩]")
 _BETWEEN_TUPLES = re.compile(r"(?:[\s,;|.()\[\]→]|->)*+")
 _AFTER_REWARD = re.compile(r"(?<=\d)(?:\s*+;\s*+|\s++)(?=[^\s,])|(?<=[^\s,])(?:\s*+;\s*+|\s{2,}+|\t)(?=[^\s,])")
 _NUMBER = re.compile(r"([-+]?) ?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?(?: ?/ ?([1-9]\d*))?", re.ASCII)
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _DASHES = str.maketrans("−–—‐‑﹣－＋", "-------+")
 
@@ -32,19 +33,36 @@ def is_delimited(line: str) -> bool:
 
 def transitions_on(line: str, by_spaces: bool) -> list[Fields]:
     """Usually one list of fields; several where tuples or a slide's columns stand side by side."""
-    cut = partial(_cut, by_spaces=by_spaces)
     if not _NEEDS_CARE.search(line):
-        found = cut(line)
+        return _cut(line, by_spaces)
+    line = _QUOTED.sub(lambda match: match[match.lastindex or 0].replace('""', '"').translate(_HIDE), line)
+    line = _IN_NAME.sub(lambda match: match[0].translate(_HIDE), line)
+    tuples = _TUPLE.findall(line)
+    if tuples and _BETWEEN_TUPLES.fullmatch(_TUPLE.sub("", line)):
+        found = [fields for inner in tuples for fields in _cut(inner, by_spaces=True)]
     else:
-        line = _QUOTED.sub(lambda match: match[match.lastindex or 0].replace('""', '"').translate(_HIDE), line)
-        line = _IN_NAME.sub(lambda match: match[0].translate(_HIDE), line)
-        tuples = _TUPLE.findall(line)
-        if tuples and _BETWEEN_TUPLES.fullmatch(_TUPLE.sub("", line)):
-            found = [fields for inner in tuples for fields in _cut(inner, by_spaces=True)]
-        else:
-            found = cut(line)
-        found = [[field.translate(_SHOW).strip() for field in fields] for fields in found]
-    return found
+        found = _cut(line, by_spaces)
+    return [[field.translate(_SHOW).strip() for field in fields] for fields in found]
+
+
+def shortcut(example: str, width: int) -> re.Pattern[str] | None:
+    """Matches a plain line that is laid out like the example, several times as fast as `transitions_on` cuts it.
+
+    Every second group is a field.
+    """
+    delimiter = _delimiter(_IN_NAME.sub("", example))
+    if delimiter == "|":
+        return None
+    word = r"""[^\s,;|#"'“‘()\[\]<>⟨⟩]++"""
+    name = rf"{word}(?: {word})*+|" if delimiter else f"{word}|"
+    name += r"\(\d++, ?\d++\)|\[\d++, ?\d++\]" + "|" * bool(delimiter)
+    between = f" *+{re.escape(delimiter)} *+" if delimiter else " ++"
+    fields = between.join(rf"""(["']?)({name})\{2 * place + 1}""" for place in range(width))
+    return re.compile(rf" *+\({fields}\),? *+" if _is_tuple(example) else rf" *+{fields} *+")
+
+
+def _is_tuple(line: str) -> bool:
+    return _IN_NAME.sub("", line).lstrip().startswith("(")
 
 
 def unpacked(fields: Fields) -> list[Fields]:
@@ -60,6 +78,8 @@ def unpacked(fields: Fields) -> list[Fields]:
 
 def number(field: str) -> float | None:
     """A number as people write it: +10, −2, 0,5 or 1/2. None for anything else, 1,000 included, which is ambiguous."""
+    if _PLAIN_NUMBER.fullmatch(field):
+        return float(field)
     text = field.translate(_DASHES).lower()
     match = len(text) < 50 and not _THOUSANDS.fullmatch(text) and _NUMBER.fullmatch(text.replace(",", "."))
     if not match:

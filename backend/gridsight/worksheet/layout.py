@@ -7,7 +7,7 @@ from itertools import islice
 from gridsight.errors import InputError, quoted
 from gridsight.worksheet.columns import Columns, heading, repeated
 from gridsight.worksheet.faults import MAX_BYTES, MAX_LINES, MAX_TRANSITIONS, TOO_LARGE, LineError, some
-from gridsight.worksheet.fields import Fields, is_delimited, number, transitions_on, unpacked
+from gridsight.worksheet.fields import Fields, is_delimited, number, shortcut, transitions_on, unpacked
 
 CUT_SHORT = "(cut short)"
 """A line that says that the episode above it stopped without ending."""
@@ -16,7 +16,10 @@ _LABEL = r"\b(?:episode|trial|trajectory|ep\.?) *+#? *+\d++"
 _LABELS = re.compile(_LABEL, re.IGNORECASE)
 _HEADING = re.compile(rf"""[\s#*=",;-]*+(?:{_LABEL}(?:[\s,;|:.)*="]|-(?!\d))*+)++""", re.IGNORECASE)
 _BLANK = re.compile(r"""[\s,;|:"=*_()\[\]-]*+$""")
-_COMMENT = re.compile(r"\s*+(?:#(?!\w++\s*+[,;\t])|//)")
+_COMMENT = re.compile(r"\s*+(?:#(?![^\s,;]++ *+[,;\t])|//|```)")  # A first field such as #1 or #N/A is none.
+_MAY_BE_MARKED = re.compile(r"""(?![(\["']{0,2}+(?!ep|tr|cut )(?:[a-z]|\d++ ?[,;\t]))""", re.IGNORECASE)
+"""Fails at once for most lines that are just transitions."""
+_MOST_KNOWN = 20_000
 _REMARK = re.compile(r"(?<=[^\s,;|]) ++# ")
 _BULLET = re.compile(r" *+(?:[•▪◦*-]|\d++[.):]) ++(?=[^\s,;|])")
 _NOT_TEXT = re.compile("[\x00\ufffd]")
@@ -29,6 +32,7 @@ class Layout:
     lines: list[int] = field(default_factory=list)
     """The line that each row is on."""
     header: Columns | None = None
+    header_line: str = ""
     headings: dict[int, int] = field(default_factory=dict)
     """For each row that follows a heading, how many episodes the heading names."""
     gaps: set[int] = field(default_factory=set)
@@ -43,26 +47,21 @@ def lay_out(text: str) -> Layout:
     sample = list(islice(filter(str.strip, lines), 200))
     by_spaces = sum(map(is_delimited, sample)) <= len(sample) // 10
     start = _find_start(lines, by_spaces, layout)
-    rows = layout.rows
-    known: dict[str, list[Fields]] = {}
+    rows, usual = layout.rows, None
+    # A header may come again above each episode.
+    known: dict[str, list[Fields]] = {layout.header_line: []} if layout.header else {}
     for at, line in enumerate(lines[start:], start + 1):
         found = known.get(line)
         if found is None:
-            if _BLANK.match(line):
-                layout.gaps.add(len(rows))
+            if _MAY_BE_MARKED.match(line) and not (line := _past_marks(line, by_spaces, layout)):
                 continue
-            if labels := _HEADING.match(line):
-                count, rest = len(_LABELS.findall(labels[0])), line[labels.end() :]
-                if not (layout.header and "episode" in layout.header and rest):
-                    layout.headings[len(rows)] = count
-                    line = rest if is_delimited(rest) or (len(rest.split()) == 4 and by_spaces) else ""
-            if line.strip() == CUT_SHORT:
-                layout.cuts.add(len(rows) - 1)
-                continue
-            if not line or _COMMENT.match(line):
-                continue
-            found = _rows_on(line, by_spaces, layout.header)
-            if not labels:
+            if usual and (match := usual.fullmatch(line)):
+                found = [match.groups()[1::2]]
+            else:
+                found = _rows_on(line, by_spaces, layout.header)
+                if not rows and len(found) == 1 and 3 <= len(found[0]) <= (30 if layout.header else 6):
+                    usual = shortcut(line, len(found[0]))
+            if len(known) < _MOST_KNOWN:
                 known[line] = found
         rows += found
         layout.lines += [at] * len(found)
@@ -96,7 +95,7 @@ def _find_start(lines: list[str], by_spaces: bool, layout: Layout) -> int:
         if columns := heading(fields):
             if name := repeated(columns):
                 raise LineError(index + 1, f"the header {quoted(line)} has two columns for the {name}.")
-            layout.header = columns
+            layout.header, layout.header_line = columns, line
             return index + 1 if start is None else start
         if start is not None or _COMMENT.match(line):
             continue
@@ -111,16 +110,26 @@ def _find_start(lines: list[str], by_spaces: bool, layout: Layout) -> int:
     return (titles or [0])[-1] if start is None else start
 
 
+def _past_marks(line: str, by_spaces: bool, layout: Layout) -> str:
+    """What is left of a line for transitions, once any mark on it is noted."""
+    row = len(layout.rows)
+    if _BLANK.match(line):
+        layout.gaps.add(row)
+        return ""
+    if line.strip() == CUT_SHORT:
+        layout.cuts.add(row - 1)
+        return ""
+    if labels := _HEADING.match(line):
+        rest = line[labels.end() :]
+        if layout.header and "episode" in layout.header and rest:
+            return line
+        layout.headings[row] = len(_LABELS.findall(labels[0]))
+        return rest if is_delimited(rest) or (by_spaces and len(rest.split()) == 4) else ""
+    if not layout.header and (bullet := _BULLET.match(line)):
+        return line[bullet.end() :]
+    return "" if _COMMENT.match(line) else line
+
+
 def _rows_on(line: str, by_spaces: bool, header: Columns | None) -> list[Fields]:
-    if not header and (bullet := _BULLET.match(line)):
-        line = line[bullet.end() :]
     found = transitions_on(_REMARK.split(line)[0] if "#" in line else line, by_spaces)
-    if header:
-        # A header may come again above each episode.
-        return [row for row in found if not (_may_be_header(row, header) and heading(row) == header)]
-    return found if len(found[0]) == 4 and "," not in found[0][0] else [each for row in found for each in unpacked(row)]
-
-
-def _may_be_header(row: Fields, header: Columns) -> bool:
-    place = header.index("reward")
-    return place < len(row) and row[place][:1] in ("r", "R")
+    return found if header else [each for row in found for each in unpacked(row)]

@@ -49,6 +49,9 @@ class Pupil:
         """The transitions that it can learn from."""
         self._steps = problem.steps(self.rows, algorithm.looks_ahead)
         self._last_update = records(1, **UPDATE_FIELDS)[0]
+        self._fed = self._steps, self.agent, self.setup.tried, self.setup.status, self._last_update
+        long = len(self.rows) > LONGEST_UNCOMPILED
+        self._feed = compiled_for(algorithm.variant, *self._fed, 0, _RUNAWAY) if long else feed
 
     @property
     def halted(self) -> str | None:
@@ -61,9 +64,8 @@ class Pupil:
     def learn_until(self, stop: int) -> None:
         if self.setup.status.steps >= stop:
             return
-        run = compiled_for(self.algorithm.variant) if len(self.rows) > LONGEST_UNCOMPILED else feed
         with np.errstate(over="ignore"):  # The random streams wrap around, as they are meant to.
-            run(self._steps, self.agent, self.setup.tried, self.setup.status, self._last_update, stop, _RUNAWAY)
+            self._feed(*self._fed, stop, _RUNAWAY)
 
     def work_through(self, first: int, stop: int) -> Iterator[Worked]:
         """Learn up to `stop`, giving the working of the steps from `first` on."""

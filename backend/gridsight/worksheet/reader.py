@@ -1,10 +1,12 @@
 """Reads a log of transitions, and works out where its episodes end."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
@@ -106,14 +108,14 @@ class _Table:
             if len(row) != len(order) and (len(row) < least or any(row[len(order) :])):
                 wanted = ", ".join(name or "(unused)" for name in order)
                 found = f"{len(row)}: {quoted(', '.join(row))}"
-                raise LineError(line, f"expected {len(order)} fields ({wanted}), but found {found}.")
+                raise LineError(line, f"expected {len(order)} fields ({wanted}), but found {found}")
 
     def read(self, name: str, meaning: Callable[[str], Value], otherwise: str = "") -> list[Value]:
         """A column's values. Each spelling is worked out once."""
         if name not in self._order:
             return [meaning(otherwise)] * len(self._layout.rows)
         place = self._order.index(name)
-        fields = [row[place] for row in self._layout.rows]
+        fields = list(map(itemgetter(place), self._layout.rows))
         values = {}
         for field in dict.fromkeys(fields):
             try:
@@ -121,7 +123,7 @@ class _Table:
             except InputError as error:
                 what = "next state" if name == "next" else name
                 raise LineError(self._layout.lines[fields.index(field)], f"the {what} {error}.") from None
-        return [values[field] for field in fields]
+        return list(map(values.__getitem__, fields))
 
 
 class _Names:
@@ -135,6 +137,7 @@ class _Names:
     def index(self, name: str) -> int:
         if len(name) > LONGEST_NAME:
             raise InputError(f"is longer than the limit of {LONGEST_NAME} characters")
+        name = _tidied(name)
         index = self.by_key.setdefault(self.key(name), len(self.names))
         if index == len(self.names):
             self.names.append(name)
@@ -153,9 +156,15 @@ class _Names:
         return [f"Read as different states, though only their case differs: {some(alike)}."] if alike else []
 
 
+def _tidied(name: str) -> str:
+    """3.0 and 3.00E+00 are 3, as a spreadsheet or numpy may write it."""
+    is_float = re.fullmatch(r"-?\d{1,15}\.0+|-?\d(\.\d+)?[eE]\+0\d", name)
+    return str(int(float(name))) if is_float and float(name).is_integer() else unicodedata.normalize("NFC", name)
+
+
 def _state_key(name: str) -> str:
-    """(0,1) is (0, 1), and 3.0 is 3, as a spreadsheet may write it."""
-    return re.sub(r"(?<=[,(\[]) +| +(?=[,)\]])|^(-?\d+)\.0+$", r"\1", name)
+    """(0,1) is (0, 1)."""
+    return re.sub(r"(?<=[,(\[]) +| +(?=[,)\]])", "", name)
 
 
 def _action_key(name: str) -> str:
@@ -178,9 +187,9 @@ def _reward(field: str) -> float:
 
 
 def _flag(field: str) -> bool:
-    if field.lower() not in FLAGS:
+    if (flag := FLAGS.get(_tidied(field).lower())) is None:
         raise InputError(f"flag should be true or false, not {quoted(field)}")
-    return FLAGS[field.lower()]
+    return flag
 
 
 def _named_terminal(terminal: Sequence[str], states: _Names) -> Bools:

@@ -6,14 +6,16 @@ import { Formula } from "../panels/formula.js";
 import { PanelView } from "../panels/panel.js";
 import { sought } from "./editor.js";
 import { Pager } from "./pager.js";
-import { edit, fault, first, form, methods, sheet } from "./state.js";
+import { edit, fault, first, form, methods, sheet, wait } from "./state.js";
 
 /** The algorithm whose working is shown; none for the overview. */
 const tab = signal("");
 
 export function Answers() {
   const shown = sheet.value;
-  if (!shown) return html`<div class="worksheet-answers"><${Guide} /></div>`;
+  if (!shown && !fault.value) return html`<div class="worksheet-answers"><p class="guide">${wait.value}</p></div>`;
+  // The choices stay, since the fault may be that one method cannot take this log.
+  if (!shown) return html`<div class="worksheet-answers"><${Choices} /><${Guide} /></div>`;
   const answer = shown.answers.find(({ algorithm }) => algorithm === tab.value);
   /** @param {{algorithm: string, title: string}} each */
   const button = ({ algorithm, title }) => {
@@ -31,7 +33,7 @@ export function Answers() {
 
 const Guide = () => html`
   <div class="guide">
-    <h3>${fault.value && form.value.text.trim() ? "The answers will appear once the log can be read" : "Paste episodes, or drop a file here"}</h3>
+    <h3>${form.value.text.trim() ? "The answers will appear once the log can be read" : "Paste episodes, or drop a file here"}</h3>
     <p>Write one transition a line: the state, the action, the next state and the reward. A next state of <code>x</code> ends the episode.</p>
     <pre>${"B, east, C, -1\nC, exit, x, +10"}</pre>
     <p>Tuples from a slide, the order s, a, r, s′, and a spreadsheet with a header are read too.</p>
@@ -43,27 +45,32 @@ const cautions = (warnings) => warnings.map((warning) => html`<p class="caution"
 /** @param {Answer["panels"]} panels */
 const cards = (panels) => panels.map((panel) => html`<div class="card"><${PanelView} panel=${panel} /></div>`);
 
-/** @param {{sheet: Sheet}} props */
-function Overview({ sheet: { values, answers } }) {
+function Choices() {
   const chosen = form.value.algorithms;
   /** @param {string} name */
   const toggle = (name) =>
     edit({
       algorithms: methods.value.map((each) => each.name).filter((each) => chosen.includes(each) !== (each === name)),
     });
+  return html`
+    <div class="choices" role="group" aria-label="Methods to work out">
+      <span class="note">Work out</span>
+      ${methods.value.map(
+        ({ name, title }) => html`
+          <button class="pill" aria-pressed=${chosen.includes(name)} disabled=${chosen.length === 1 && chosen[0] === name}
+            onClick=${() => toggle(name)}>${chosen.includes(name) ? "✓" : "+"} ${title}</button>`,
+      )}
+    </div>`;
+}
+
+/** @param {{sheet: Sheet}} props */
+function Overview({ sheet: { values, answers } }) {
   const learned = answers.flatMap(({ title, panels }) =>
     panels.slice(1).map((panel) => ({ ...panel, title: `${title}: ${panel.title}` })),
   );
   return html`
     <div class="overview scrolls" role="tabpanel" tabindex="0">
-      <div class="choices" role="group" aria-label="Methods to work out">
-        <span class="note">Work out</span>
-        ${methods.value.map(
-          ({ name, title }) => html`
-            <button class="pill" aria-pressed=${chosen.includes(name)} disabled=${chosen.length === 1 && chosen[0] === name}
-              onClick=${() => toggle(name)}>${chosen.includes(name) ? "✓" : "+"} ${title}</button>`,
-        )}
-      </div>
+      <${Choices} />
       ${cautions(answers.flatMap(({ title, warnings }) => warnings.map((warning) => `${title}: ${warning}`)))}
       <div class="headline">${cards([values])}</div>
       <div class="learned">${cards(learned)}</div>

@@ -1,8 +1,9 @@
 /** The worksheet's log and settings, which outlive the dialog and the page, and the server's answer to them. */
 /** @import { Fault, Method, Sheet, WorksheetReply } from "./protocol.js" */
-import { batch, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { request } from "../connection/socket.js";
 import { download, readText } from "../state/files.js";
+import { outage, status } from "../state/store.js";
 
 const STORAGE_KEY = "gridsight worksheet";
 const TYPING_MS = 250;
@@ -19,6 +20,11 @@ cellar, exit, x, -6
 
 Episode 3
 hall, east, stairs, -1
+stairs, up, library, -1
+library, exit, x, +10
+
+Episode 4
+yard, north, stairs, -1
 stairs, up, library, -1
 library, exit, x, +10
 `;
@@ -43,7 +49,12 @@ export const sheet = signal(/** @type {Sheet | null} */ (null));
 export const fault = signal(/** @type {Fault | null} */ (null));
 /** Something to say about an upload, a recording or an export. */
 export const remark = signal("");
-export const busy = signal(0);
+const busy = signal(0);
+/** What is being waited for, or "". */
+export const wait = computed(() => {
+  if (outage.value) return "Reconnecting…";
+  return busy.value ? (status.value?.text ?? "Working…") : "";
+});
 export const unsaved = signal(false);
 
 /** @returns {Form} */

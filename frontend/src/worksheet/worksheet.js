@@ -3,11 +3,10 @@ import { signal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
-import { outage, status } from "../state/store.js";
 import { pause } from "../state/transport.js";
 import { Answers } from "./answers.js";
 import { Inputs } from "./inputs.js";
-import { busy, exportKey, keepWorkedOut, sheet, upload } from "./state.js";
+import { exportKey, keepWorkedOut, sheet, upload, wait } from "./state.js";
 
 const open = signal(false);
 
@@ -39,13 +38,12 @@ function Dialog() {
     event.preventDefault();
     upload(event.dataTransfer.files[0]);
   }
-  const wait = outage.value ? "Reconnecting…" : busy.value > 0 && (status.value?.text ?? "Working…");
   return html`
     <dialog class="worksheet" ref=${dialog} aria-labelledby="worksheet-title" onClose=${closed} onKeyDown=${keep} onDrop=${drop}>
       <div class="group worksheet-top">
         <h2 id="worksheet-title">Worksheet</h2>
         <p class="note clipped" role="status">
-          ${wait ? html`<i class="spinner" />${wait}` : "Recorded episodes, learned by the simulator’s own update rules."}
+          ${wait.value ? html`<i class="spinner" />${wait.value}` : "Recorded episodes, learned by the simulator’s own update rules."}
         </p>
         <button class="primary" disabled=${!sheet.value} onClick=${exportKey}>Export answer key</button>
         <button aria-label="Close" onClick=${() => dialog.current?.close()}><${Icon} name="cross" /></button>
