@@ -38,7 +38,9 @@ def details(answer: Answer, most: int | None = None) -> list[Panel]:
     rows: list[list[Any]]
     if answer.model:
         rows = [[s, a, to or "the end", *numbers] for s, a, to, *numbers in answer.model[:most]]
-        panels.append(_table("Learned model", ["s", "a", "s′", "Count", "Chance T̂", "Reward R̂"], rows, len(answer.model)))
+        panels.append(
+            _table("Learned model", ["s", "a", "s′", "Count", "Chance T̂", "Reward R̂"], rows, len(answer.model))
+        )
     if answer.q:
         actions = list(dict.fromkeys(action for row in answer.q.values() for action in row))
         actions.sort(key=lambda action: action == "exit")
