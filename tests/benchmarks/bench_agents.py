@@ -12,6 +12,8 @@ CONFIGURATIONS = [
     ("Sarsa", learner("sarsa"), EXACT, 0.25),
     ("Expected Sarsa", learner("expected_sarsa"), EXACT, 0.25),
     ("Q-learning with position noise", learner("q_learning"), {"kind": "position_noise", "sigma": 0.5}, 0.25),
+    ("Dyna-Q, 10 planned updates", learner("dyna_q", planning=10), EXACT, 0.05),
+    ("Prioritized sweeping, 10 at most", learner("prioritized_sweeping", alpha=1, planning=10), EXACT, 0.05),
 ]
 LARGE_GOAL = 0.25
 SECONDS_EACH = 1

@@ -21,7 +21,7 @@ class Store:
     ) -> Any:
         """The array of that name. Where its shape has changed, it keeps what fits.
 
-        With `used`, only that many rows are copied, so the rest of a roomy array takes up no memory until it is written.
+        With `used`, only that many rows are copied, so the rest takes up no memory until it is written.
         """
         if name not in self._arrays:
             array = np.full(shape, fill, dtype) if np.any(fill) else np.zeros(shape, dtype)

@@ -66,7 +66,7 @@ def model_panel(model: Model, setup: Setup, cell: int, note: str | None) -> Pane
 
 
 def _learned(model: Model, setup: Setup, cell: int | None = None) -> tuple[Ints, Ints, Floats, Ints]:
-    """For each counted outcome: cell × actions + action; the next cell, or one past the last for an end; T̂; its number."""
+    """For each outcome: cell × actions + action; the next cell, or one past the last for an end; T̂; its number."""
     counted = model.outcomes[: model.tally.outcomes + 1]
     source = setup.cell_of[counted["pair"] // model.actions]
     numbers = np.flatnonzero((counted["times"] > 0) & (source >= 0 if cell is None else source == cell))

@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+
+from gridsight.parts.model import counts
+from gridsight.parts.model.agenda import new_agenda
+from gridsight.parts.model.comparison import model_error, model_panel
+from gridsight.parts.model.counts import model_rows
+from gridsight.parts.setup import Setup
+from gridsight.parts.store import Store
+from tests.agents.test_models import started
+from tests.worlds import random_world, small
+
+WATCHER = {"algorithm": "model_based", "policy": "uniform"}
+
+
+def after(steps, world, **rest):
+    run = started(world, WATCHER, **rest)
+    run.advance(steps)
+    return run.stage.runners[0]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_model_nears_the_truth_and_forgets_nothing_in_an_unchanged_world(seed):
+    runner = after(1_000_000, random_world(seed))
+    assert runner.agent.model.tally.forgettings == 0
+    assert np.nanmax(model_error(runner.agent.model, runner.setup)) < 0.04
+
+
+def test_every_step_is_counted_however_many_successors_a_pair_has():
+    runner = after(300_000, small("/".join(["." * 12] * 12)), sensor={"kind": "position_noise", "sigma": 6})
+    times, successors = np.zeros((2, 144, 4), int)
+    for row in model_rows(runner.agent.model):
+        times[row.state, row.action] += row.times
+        successors[row.state, row.action] += 1
+    assert np.array_equal(times, runner.setup.tried)
+    assert successors.max() > 130
+
+
+def test_a_full_model_halts_with_the_reason(monkeypatch):
+    monkeypatch.setattr(counts, "MOST_OUTCOMES", 10)
+    runner = after(1000, small("S..../....G"))
+    assert "model is full" in runner.halted
+    assert len(model_rows(runner.agent.model)) == 10
+
+
+def test_a_stale_model_shows_until_it_is_forgotten():
+    run = started(small("S..G"), WATCHER, edits=[{"step": 10_000, "set": {"world.map": ["S.#G"]}}])
+    run.advance(10_000)
+    runner = run.stage.runners[0]
+    assert np.argwhere(model_error(runner.agent.model, runner.setup) > 0).tolist() == [[1, 1]]
+    run.advance(200)
+    assert np.nanmax(model_error(runner.agent.model, runner.setup)) == 0
+    assert runner.agent.model.tally.forgettings == 1
+
+
+def test_a_changed_reward_is_noticed():
+    runner = after(10_100, small("SG"), edits=[{"step": 10_000, "set": {"world.legend.G.reward": -2}}])
+    assert [row.reward for row in model_rows(runner.agent.model) if row.next_state is None] == [-2]
+
+
+def test_the_inspector_sets_the_counts_beside_the_truth():
+    world = small("S.C", {"C": {"restart": True, "reward": -5}}, actions=["E"], slip={"stay": 0.25})
+    runner = after(40_000, world)
+    fall, stay = model_panel(runner.agent.model, runner.setup, 1, None)["rows"]
+    assert fall[2] + stay[2] == runner.setup.tried[1, 0]
+    assert fall[:2] + fall[3:] == ["east", "[0, 0]", pytest.approx(0.75, abs=0.01), 0.75, pytest.approx(-5), -5]
+    assert stay[:2] + stay[3:] == ["", "[0, 1]", pytest.approx(0.25, abs=0.01), 0.25, 0, 0]
+
+
+def test_the_agenda_gives_the_most_urgent_first():
+    rng, waiting = np.random.default_rng(0), {}
+    agenda = new_agenda(Setup(4, 0.9, np.arange(10), Store()))
+    for _ in range(2000):
+        if waiting and rng.random() < 0.4:
+            assert agenda.most_urgent() == (top := max(waiting, key=waiting.get))
+            del waiting[top]
+        else:
+            pair, urgency = int(rng.integers(40)), rng.random()
+            agenda.escalate(pair, urgency)
+            waiting[pair] = max(urgency, waiting.get(pair, 0))
+        assert agenda.heap.length == len(waiting)
