@@ -1,4 +1,4 @@
-"""Model-based learning against plain numpy, which counts each step and then repeats value iteration until it settles."""
+"""Model-based learning against plain numpy, which counts each step and repeats value iteration until it settles."""
 
 import time
 

@@ -72,7 +72,8 @@ def test_the_agenda_gives_the_most_urgent_first():
     agenda = new_agenda(Setup(4, 0.9, np.arange(10), Store()))
     for _ in range(2000):
         if waiting and rng.random() < 0.4:
-            assert agenda.most_urgent() == (top := max(waiting, key=waiting.get))
+            top = max(waiting, key=waiting.get)
+            assert agenda.most_urgent() == top
             del waiting[top]
         else:
             pair, urgency = int(rng.integers(40)), rng.random()

@@ -14,11 +14,11 @@ from gridsight.parts.setup import Setup
 from gridsight.world.mdp import END, Mdp
 
 # The exact solver puts every state that distant states lead to in one dense matrix. With too many, sweeps are faster.
-_NEAR = 3
+_NEAR = 1
 _MOST_FAR_STATES = 1024
 _WIDTH = 32
 _TOLERANCE = 1e-9
-_MOST_TERMS = 10**9
+_MOST_TERMS = 2 * 10**9
 
 
 class Solver(NamedTuple):
