@@ -1,6 +1,7 @@
 """Runs an algorithm that learns from experience, through the compiled loop."""
 
 import time
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from gridsight.engine.loop import Orders, compiled_for
 from gridsight.engine.regret import Regret
 from gridsight.engine.runner import Runner, best_of, evenly
 from gridsight.parts.experience import NO_ACTION, Halt, Step, Update, step_in, update_in
+from gridsight.parts.sensors.sightings import sightings
 from gridsight.parts.setup import Setup
 from gridsight.parts.store import Store
 
@@ -115,6 +117,10 @@ class Learner(Runner):
     @property
     def unvisited(self) -> Bools:
         return self.scene.acts & (self.by_cell(self.setup.tried @ np.ones(self.setup.actions)) == 0)
+
+    @cached_property
+    def seen_as(self) -> Any:
+        return sightings(self.sensor, self.senses, self.setup.states)
 
     def by_cell(self, by_state: Floats) -> Floats:
         return by_state.take(self.senses.state_of, axis=0)

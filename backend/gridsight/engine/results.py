@@ -138,6 +138,12 @@ def _agent_warnings(runner: Runner, greedy_value: float | None) -> list[str]:
         str(runner.halted): runner.halted,
         "`q` is null: it learns no action values.": reading.q is None,
         "`policy` and `greedy_value` are null: it evaluates a given policy.": reading.greedy is None,
+        "Some `q` are null: none of its choices begins with that move.": (
+            reading.q is not None and np.isneginf(reading.q).any()
+        ),
+        "`greedy_value` is null: under this sensor, the map is too large to work it out.": (
+            reading.greedy is not None and greedy_value is None
+        ),
         "`weights` is null: its values are not a weighted sum of features.": reading.weights is None,
         "`episodes`, `returns`, `lengths` and `regret` are null: a planner takes no actions.": not learns,
         "Some `values` are null: it has no estimate there.": not np.isfinite(reading.values[runner.scene.acts]).all(),

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import eye_array
 
 from gridsight.agents.base.algorithm import Algorithm, Estimate
 from gridsight.arrays import Bools, Floats, Ints
@@ -26,7 +27,6 @@ class Runner:
     agent: Any
     setup: Setup
     tie = 0.0
-    """The relative gap within which its actions count as equally good."""
 
     def __init__(
         self, algorithm: Algorithm, sensor: SensorSettings, scene: Scene, seed: int, step: int, earlier: Self | None
@@ -74,6 +74,10 @@ class Runner:
         return np.zeros(self.scene.mdp.states, bool)
 
     @cached_property
+    def seen_as(self) -> Any:
+        return eye_array(self.scene.mdp.states)
+
+    @cached_property
     def target(self) -> Solution:
         policy = self.algorithm.evaluates
         return evaluate(self.scene.mdp, policy.chances(self.scene)) if policy else self.scene.exact
@@ -92,6 +96,8 @@ class Runner:
 
     def greedy_evaluation(self) -> Callable[[], float] | None:
         """Works out the greedy policy's exact value from the start, and may do so while the agent goes on learning."""
+        if not self.algorithm.acts_on_state_alone:
+            return self.algorithm.greedy_evaluation(self)
         policy, mdp = self.greedy_policy(), self.scene.mdp
         return None if policy is None else lambda: evaluate(mdp, policy).start_value
 

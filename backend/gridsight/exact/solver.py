@@ -3,9 +3,9 @@
 import numpy as np
 
 from gridsight.arrays import Floats
-from gridsight.exact.graph import graph_of
+from gridsight.exact.graph import Graph, graph_of
 from gridsight.exact.guess import first_route
-from gridsight.exact.iteration import best_plan
+from gridsight.exact.iteration import Plan, best_plan
 from gridsight.exact.routes import STOP, Routes
 from gridsight.exact.solution import Solution
 from gridsight.exact.sweeps import looking_ahead
@@ -15,17 +15,20 @@ from gridsight.world.mdp import Mdp
 
 def solve_mdp(mdp: Mdp) -> Solution:
     """V*, Q* and every best action."""
-    graph = graph_of(mdp)
-    if mdp.gamma == 1:
-        plan = undiscounted_plan(graph)
-    else:
-        stops = np.zeros(mdp.states + 1, np.bool_)
-        route, floor = first_route(Routes(graph), graph, stops)
-        plan = best_plan(graph, route, stops, floor)
+    plan = plan_for(graph_of(mdp))
     solution = looking_ahead(mdp, plan.values[:-1])
     limitless = np.flatnonzero(np.isnan(plan.values[:-1]))
     solution.best[limitless] = np.isnan(solution.q[limitless])
     return solution._replace(choice=plan.choice[:-1])
+
+
+def plan_for(graph: Graph) -> Plan:
+    """The best value and action of each node."""
+    if graph.gamma == 1:
+        return undiscounted_plan(graph)
+    stops = np.zeros(len(graph.spot), np.bool_)
+    route, floor = first_route(Routes(graph), graph, stops)
+    return best_plan(graph, route, stops, floor)
 
 
 def optimal_policy(mdp: Mdp, solution: Solution) -> Floats:

@@ -32,6 +32,12 @@ class Subject(Protocol):
     """Whatever its algorithm built."""
     scene: Scene
     setup: Setup
+    tie: float
+    """The relative gap within which its actions count as equally good."""
+
+    @property
+    def seen_as(self) -> Any:
+        """A sparse matrix of the chance that each cell is seen as each state; None if that is too large."""
 
     @property
     def reading(self) -> Reading: ...

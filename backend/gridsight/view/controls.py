@@ -30,11 +30,11 @@ def _part(config: Config, part: Settings, path: str, folded: bool) -> Iterator[C
             yield from _setting(config, part, name, f"{path}.{key}", folded)
         if part.applies(key) and (each := part.note(name, EachPainted)):
             yield from _add_and_remove(f"{path}.{key}", written(getattr(part, name)), each, folded)
-    for index, (key, _, brush) in enumerate(painted_fields(part)):
-        numbered = "." in key
-        shown = Shown(f"{brush.label} {index + 1}" if numbered else brush.label, brush.help)
-        paints = {"palette": brush.palette(config.world), "layer": brush.layer, "choice": index if numbered else 0}
-        if part.applies(key.partition(".")[0]):
+    for key, _, brush in painted_fields(part):
+        field, _, index = key.partition(".")
+        shown = Shown(f"{brush.label} {int(index) + 1}" if index else brush.label, brush.help)
+        paints = {"palette": brush.palette(config.world), "layer": brush.layer, "choice": int(index or 0)}
+        if part.applies(field):
             yield _control("paint", f"{path}.{key}".rstrip("."), shown, None, folded) | paints
 
 
@@ -97,7 +97,7 @@ def _refusal(config: Config, path: str, value: Any) -> str | None:
 
 
 def _add_and_remove(path: str, entries: list[Any], each: EachPainted, folded: bool) -> Iterator[Control]:
-    label = each.entry.label.lower()
+    label = each.entry.label[0].lower() + each.entry.label[1:]
     yield _control("button", path, Shown(f"Add a {label}"), [*entries, []], folded)
     if len(entries) > 1:
         yield _control("button", path, Shown(f"Remove the last {label}"), entries[:-1], folded)

@@ -1,10 +1,11 @@
 """What an algorithm declares: its settings, how to build it, and how to read it."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 from gridsight.arrays import Floats
 from gridsight.errors import InputError
-from gridsight.parts.part import Context, Part
+from gridsight.parts.part import Context, Part, Subject
 from gridsight.parts.policy import GivenPolicy
 from gridsight.parts.setup import Setup
 from gridsight.world.spec import World
@@ -46,6 +47,8 @@ class Algorithm(Part):
     has_policy: ClassVar[bool] = True
     """It ends up with a policy of its own, and not only the values of a given one."""
     has_q: ClassVar[bool] = True
+    acts_on_state_alone: ClassVar[bool] = True
+    """If not, as when an option is running, its greedy policy is valued by its own `greedy_evaluation`."""
     lacks: ClassVar[dict[str, str]] = {}
     """Why it has no use for a key that other algorithms take."""
 
@@ -85,4 +88,8 @@ class Algorithm(Part):
         raise NotImplementedError
 
     def estimate(self, agent: Any, setup: Setup) -> Estimate:
+        raise NotImplementedError
+
+    def greedy_evaluation(self, subject: Subject) -> Callable[[], float] | None:
+        """Works out the value of acting greedily, from copies of what it needs; None if that is too much work."""
         raise NotImplementedError

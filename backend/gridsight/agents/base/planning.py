@@ -36,6 +36,11 @@ class Planning(Algorithm):
         """The last step, worked out for one cell."""
         raise NotImplementedError
 
+    def waiting(self, scene: Scene, cell: int, formula: str) -> Working:
+        """The update line while there is no backup to show."""
+        why = "Each step is one sweep over every cell." if scene.acts[cell] else "No action is taken here."
+        return Working(f"{why} Select a cell to see its backup.", [formula])
+
 
 class Sweeper:
     """Backs up every cell once a step: to its best action, or under `policy` to the mean."""
@@ -88,8 +93,7 @@ class Sweeping(Planning):
     def working(self, subject: Subject, cell: int) -> Working:
         agent, scene = subject.agent, subject.scene
         if agent.before is None or not scene.acts[cell]:
-            waiting = "Each step is one sweep over every cell." if scene.acts[cell] else "No action is taken here."
-            return Working(f"{waiting} Select a cell to see its backup.", [self.formula])
+            return self.waiting(scene, cell, self.formula)
         q, words = agent.q[cell], scene.action_words(cell)
         known = (
             np.where(np.arange(len(agent.values)) < cell, agent.values, agent.before) if self.in_place else agent.before

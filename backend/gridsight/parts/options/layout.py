@@ -1,0 +1,110 @@
+"""Where each option works and what it heads for, from the map alone."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from gridsight.arrays import Bools, Ints
+from gridsight.world.spec import MAX_SIDE, World
+
+WIDEST_DOORWAY = 3
+MOST_DOORWAYS = 128
+NOWHERE = -1
+_SIDES = ((-1, 0), (0, 1), (1, 0), (0, -1))
+
+
+class Layout(NamedTuple):
+    """An option crosses one room to one sub-goal. The options of a room are numbered together."""
+
+    room_at: Ints  # [cell]
+    subgoal_at: Ints  # [cell]
+    room: Ints  # [option]
+    subgoal: Ints  # [option]
+    key: Ints  # [option]: its place and the side that it is reached from, which outlast edits as its number does not.
+
+
+def key_of(row: int, col: int, side: int = 0) -> int:
+    return (row * MAX_SIDE + col) * len(_SIDES) + side
+
+
+def place_of(key: int) -> list[int]:
+    """The [row, col] that an option heads for."""
+    return list(divmod(int(key) // len(_SIDES), MAX_SIDE))
+
+
+def to_cells(world: World, cells: Sequence[tuple[int, int]]) -> Layout:
+    """The whole map as one room, with an option for each of the cells."""
+    subgoal_at = np.full(world.shape, NOWHERE)
+    for number, cell in enumerate(cells):
+        subgoal_at[cell] = number
+    keys = np.array([key_of(*cell) for cell in cells], np.int64)
+    return Layout(np.zeros(subgoal_at.size, np.int64), subgoal_at.ravel(), 0 * keys, np.arange(len(cells)), keys)
+
+
+def to_doorways(world: World, most_per_room: int) -> Layout:
+    """An option from each room to each of its doorways."""
+    walls = "".join(sign for sign, tile in world.tiles.items() if tile.wall)
+    return _to_doorways(tuple(world.map), walls, most_per_room)
+
+
+@lru_cache(maxsize=4)
+def _to_doorways(rows: tuple[str, ...], walls: str, most_per_room: int) -> Layout:
+    is_open = ~np.isin(np.array([list(row) for row in rows]), list(walls))
+    gaps = _gaps(is_open)
+    upright = _gaps(is_open.T).T
+    gaps |= upright & ~_whole_runs(upright.T, ndimage.binary_dilation(gaps).T).T
+    # A gap that parts no rooms is ordinary floor. Of the rest, those between the largest rooms are kept.
+    room_at, gap_at, links = _rooms(is_open, gaps)
+    sizes, beside = np.bincount(room_at[room_at >= 0]), dict[int, list[int]]()
+    for room, gap in links:
+        beside.setdefault(gap, []).append(sizes[room])
+    parting = sorted((gap for gap in beside if len(beside[gap]) > 1), key=lambda gap: -sorted(beside[gap])[-2])
+    room_at, doorway_at, links = _rooms(is_open, np.isin(gap_at, parting[:MOST_DOORWAYS]))
+
+    by_room: dict[int, list[tuple[int, int, int]]] = {}
+    for (room, doorway), key in sorted(links.items()):
+        by_room.setdefault(room, []).append((room, doorway, key))
+    options = [option for each in by_room.values() for option in _spread(each, most_per_room)]
+    return Layout(room_at.ravel(), doorway_at.ravel(), *np.array(options, np.int64).reshape(-1, 3).T)
+
+
+def _runs(cells: Bools) -> Ints:
+    """A number, from 1, for each unbroken stretch of a row."""
+    runs: Ints = ndimage.label(cells, [[0, 0, 0], [1, 1, 1], [0, 0, 0]])[0]
+    return runs
+
+
+def _whole_runs(cells: Bools, touched: Bools) -> Bools:
+    """The stretches of `cells` that have a touched cell."""
+    runs = _runs(cells)
+    return np.isin(runs, runs[cells & touched])
+
+
+def _gaps(is_open: Bools) -> Bools:
+    """Short stretches of a row where the way north or south is at its narrowest, and then widens."""
+    runs = _runs(is_open)
+    width = np.bincount(runs.ravel())[runs] * is_open
+    north, south = np.pad(width, ((1, 0), (0, 0)))[:-1], np.pad(width, ((0, 1), (0, 0)))[1:]
+    passes = (np.minimum(north, south) >= width) & (np.maximum(north, south) > width)
+    gaps = _whole_runs(is_open, passes & (width <= WIDEST_DOORWAY))
+    # In a wall two cells thick, both ends of the passage qualify, and one is enough.
+    return gaps & ~_whole_runs(gaps, np.pad(gaps, ((1, 0), (0, 0)))[:-1])
+
+
+def _rooms(is_open: Bools, doorways: Bools) -> tuple[Ints, Ints, dict[tuple[int, int], int]]:
+    """Each cell's room and doorway, and a key for each (room, doorway) that touch."""
+    room_at, doorway_at = ndimage.label(is_open & ~doorways)[0] - 1, ndimage.label(doorways)[0] - 1
+    bordered, links = np.pad(room_at, 1, constant_values=NOWHERE).tolist(), dict[tuple[int, int], int]()
+    for (row, col), doorway in zip(np.argwhere(doorways).tolist(), doorway_at[doorways].tolist(), strict=True):
+        for side, (down, right) in enumerate(_SIDES):
+            if (room := bordered[row + 1 + down][col + 1 + right]) != NOWHERE:
+                links.setdefault((room, doorway), key_of(row, col, side))
+    return room_at, doorway_at, links
+
+
+def _spread(options: list[tuple[int, int, int]], most: int) -> list[tuple[int, int, int]]:
+    count = min(len(options), most)
+    return [options[index * len(options) // count] for index in range(count)]

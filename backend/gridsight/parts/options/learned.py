@@ -1,0 +1,74 @@
+"""Options whose π and β are tables of parameters, with the critic's values of them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from gridsight.arrays import Floats, Ints
+from gridsight.jit import compiled
+from gridsight.parts.experience import Seen
+from gridsight.parts.options.unrolled import Conduct
+from gridsight.parts.row import Row
+from gridsight.parts.setup import Setup
+
+_NEGLIGIBLE = -50.0
+"""A smaller exponent gives a chance of nothing that matters, and arithmetic on tiny numbers is slow."""
+
+
+@compiled
+class LearnedOptions(NamedTuple):
+    q_u: Floats  # [state, option, action]: the value of making a move while in an option.
+    theta: Floats  # [state, option, action]
+    stop_logits: Floats  # [state, option]: β is their sigmoid.
+    uses: Ints  # [state, option]
+    temperature: float
+    pi: Floats  # Always softmax(θ / τ), flattened.
+    q: Floats  # Always Σ π Q(s, o, a), flattened.
+
+    def values_at(self, s: Seen) -> Row:
+        return Row(self.q, s.id * self.uses.shape[1], self.uses.shape[1])
+
+    def policy_at(self, s: Seen, o: int) -> Row:
+        actions = self.theta.shape[2]
+        return Row(self.pi, (s.id * self.uses.shape[1] + o) * actions, 1 if s.exit else actions)
+
+    def beta_at(self, s: Seen, o: int) -> float:
+        return 1 / (1 + math.exp(min(-self.stop_logits[s.id, o], -_NEGLIGIBLE)))
+
+    def favour(self, s: Seen, o: int, a: int, amount: float) -> None:
+        """θ += amount × τ ∇ log π(a | s, o)."""
+        pi, theta, top = self.policy_at(s, o), self.theta, -math.inf
+        self.uses[s.id, o] += 1
+        for b in range(pi.size):
+            theta[s.id, o, b] += amount * ((a == b) - pi.at(b))
+            top = max(top, theta[s.id, o, b])
+        for b in range(pi.size):
+            exponent = (theta[s.id, o, b] - top) / self.temperature
+            self.pi[pi.first + b] = math.exp(exponent) if exponent > _NEGLIGIBLE else 0.0
+        total, mean = pi.added_up(), 0.0
+        for b in range(pi.size):
+            self.pi[pi.first + b] /= total
+            mean += pi.at(b) * self.q_u[s.id, o, b]
+        self.q[self.values_at(s).first + o] = mean
+
+
+def new_learned_options(setup: Setup, count: int, temperature: float) -> LearnedOptions:
+    store, shape = setup.store, (setup.states, count, setup.actions)
+    q_u, theta = store.array("critic", shape), store.array("policies", shape)
+    pi = softmax(theta / temperature, axis=2)
+    pi[setup.scene.exits[setup.cell_of]] = np.arange(setup.actions) == 0
+    logits, uses = store.array("terminations", shape[:2]), store.array("uses", shape[:2], dtype=np.int64)
+    return LearnedOptions(q_u, theta, logits, uses, temperature, pi.reshape(-1), (pi * q_u).sum(axis=2).reshape(-1))
+
+
+def option_values(options: LearnedOptions) -> Floats:
+    """Q(s, o), by [state, option]."""
+    return options.q.reshape(options.uses.shape)
+
+
+def greedy_conduct(options: LearnedOptions) -> Conduct:
+    """Each option takes its likeliest moves, and ends by its β."""
+    keys = np.broadcast_to(np.arange(options.uses.shape[1]), options.uses.shape)
+    return Conduct(keys, expit(options.stop_logits), options.theta == options.theta.max(axis=2, keepdims=True))

@@ -1,0 +1,82 @@
+"""Layers that show a set of options."""
+
+import numpy as np
+from scipy.ndimage import binary_dilation
+
+from gridsight.arrays import Bools, Floats, Ints
+from gridsight.exact.solution import TIE
+from gridsight.parts.display import Panel, Picture, text
+from gridsight.parts.options.layout import NOWHERE, Layout, place_of
+from gridsight.parts.options.menu import may_start
+from gridsight.parts.options.repertoire import Repertoire
+from gridsight.parts.scene import Scene
+
+_NONE = text(
+    "No options", "Build a wall with a gap in it, or pick sub-goals and click some. Until then it moves singly."
+)
+
+
+def option_names(layout: Layout) -> list[str]:
+    return [f"Option {number + 1}, to {place_of(key)}" for number, key in enumerate(layout.key)]
+
+
+def draw_rooms(repertoire: Repertoire, running: int | None) -> Picture:
+    """The rooms and sub-goals, with the policy of the option whose key is `running`."""
+    layout = repertoire.layout
+    return Picture(
+        groups=np.where(layout.room_at == NOWHERE, NOWHERE, layout.room_at + 1) if layout.room_at.max() > 0 else None,
+        arrows=None if running is None else _arrows(repertoire, repertoire.menu.keys == running),
+        marks=np.isin(layout.subgoal_at, layout.subgoal),
+        marks_label="sub-goal",
+        panels=_notes(layout),
+    )
+
+
+def draw_option(repertoire: Repertoire, number: int) -> Picture:
+    """I as a tint, π as arrows, and β as numbers wherever the option can be."""
+    layout, menu, mdp = repertoire.layout, repertoire.menu, repertoire.mdp
+    if number >= len(layout.key):
+        return Picture(panels=_notes(layout))
+    slots = menu.keys == layout.key[number]
+    within, subgoal = slots.any(axis=1), layout.subgoal_at == layout.subgoal[number]
+    rim = binary_dilation((within & (layout.room_at != NOWHERE)).reshape(mdp.rows, mdp.cols)).ravel()
+    beta = np.where(within, (menu.betas * slots).sum(axis=1), np.where(rim | subgoal, 1, np.nan))
+    starts = np.where((slots & may_start(menu)).any(axis=1), number + 1, NOWHERE)
+    key = "I, where it may start, is tinted. π, how it moves, is the arrows. β, its chance of ending, is the numbers."
+    panels = [text(f"Option {number + 1} = (I, π, β)", key)]
+    arrows = _arrows(repertoire, slots)
+    return Picture(beta, None, starts, None, arrows, None, subgoal, "sub-goal", "β", scale=1, panels=panels)
+
+
+def draw_choices(repertoire: Repertoire, q: Floats) -> Picture:
+    """The best choice of each cell, from values by [cell, slot]. A move wins a tie."""
+    layout, menu = repertoire.layout, repertoire.menu
+    q = np.where(may_start(menu), q, -np.inf)
+    slots = np.arange(q.shape[1]) == q.argmax(axis=1, keepdims=True)
+    decided = (q.max(axis=1) > q.min(axis=1, where=may_start(menu), initial=np.inf)) | (menu.offered == 1)
+    slots &= decided[:, None]
+    return Picture(
+        groups=_numbers(layout, np.where(decided, (menu.keys * slots).sum(axis=1), NOWHERE)),
+        arrows=_arrows(repertoire, slots),
+    )
+
+
+def draw_best(values: Floats, scene: Scene) -> Picture:
+    best = scene.exact.values
+    return Picture(values, marks=~np.isclose(values, best, 1e3 * TIE, 0, equal_nan=True), marks_label="below V*")
+
+
+def _arrows(repertoire: Repertoire, slots: Bools) -> Bools:
+    move = np.where(slots, repertoire.menu.moves, NOWHERE).max(axis=1, keepdims=True)
+    arrows: Bools = move == np.arange(repertoire.mdp.actions)
+    return arrows
+
+
+def _numbers(layout: Layout, keys: Ints) -> Ints:
+    """Options are numbered from 1."""
+    order = np.append(np.argsort(layout.key), 0)
+    return np.where(keys < 0, NOWHERE, order[np.searchsorted(np.sort(layout.key), keys)] + 1)
+
+
+def _notes(layout: Layout) -> list[Panel]:
+    return [] if len(layout.key) else [_NONE]
