@@ -98,7 +98,7 @@ def scale_of(numbers: Floats, otherwise: float = 1.0) -> float:
     if size < 1e-30:
         return otherwise
     power = 10.0 ** math.floor(math.log10(size))
-    return next(step * power for step in (1, 2, 5, 10, 20) if step * power >= size * (1 - 1e-9))
+    return next(step * power for step in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15) if step * power >= size * (1 - 1e-9))
 
 
 def figure(number: float) -> str:

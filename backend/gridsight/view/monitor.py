@@ -1,7 +1,6 @@
 """Follows one agent's progress, for the charts. It only reads, so it never shows in the run's numbers."""
 
 import math
-import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -11,11 +10,10 @@ import numpy as np
 from gridsight.engine.journal import EPISODES, LAST_STEP, LENGTH, RETURN
 from gridsight.engine.learner import Learner
 from gridsight.engine.runner import Runner
+from gridsight.view.budget import Budget
 from gridsight.view.layers import value_error
 
 MOST_POINTS = 512
-_SHARE_OF_TIME = 0.08
-"""While the run goes on, each measure gets at most this much of it."""
 _CELLS_WITHOUT_DELAY = 1024
 _evaluator = ThreadPoolExecutor(1, "greedy-value")
 
@@ -53,7 +51,7 @@ class Monitor:
         self.earning = Curve("earning", "Mean reward per step")
         self.changed = True
         self._seen: dict[str, tuple[Runner, int]] = {}
-        self._next_time = {"values": 0.0, "greedy": 0.0}
+        self._budgets = {"values": Budget(), "greedy": Budget()}
         self._evaluation: Future[tuple[int, int, float]] | None = None
 
     @property
@@ -89,12 +87,11 @@ class Monitor:
     def _when_due(
         self, name: str, measure: Callable[[Runner, int, int], None], runner: Runner, step: int, hurried: bool
     ) -> None:
-        started = time.perf_counter()
-        if self._seen.get(name) == (runner, step) or (hurried and started < self._next_time[name]):
+        if self._seen.get(name) == (runner, step) or (hurried and not self._budgets[name].allows):
             return
-        measure(runner, step, int(runner.setup.status.episodes))
+        with self._budgets[name].spending():
+            measure(runner, step, int(runner.setup.status.episodes))
         self._seen[name], self.changed = (runner, step), True
-        self._next_time[name] = started + (time.perf_counter() - started) / _SHARE_OF_TIME
 
     def _measure_values(self, runner: Runner, step: int, episode: int) -> None:
         errors = value_error(runner)
@@ -114,12 +111,8 @@ class Monitor:
             self._evaluation = _evaluator.submit(self._evaluate_aside, evaluation, step, episode)
 
     def _evaluate_aside(self, evaluation: Callable[[], float], step: int, episode: int) -> tuple[int, int, float]:
-        started = time.perf_counter()
-        value = evaluation()
-        self._next_time["greedy"] = max(
-            self._next_time["greedy"], started + (time.perf_counter() - started) / _SHARE_OF_TIME
-        )
-        return step, episode, value
+        with self._budgets["greedy"].spending():
+            return step, episode, evaluation()
 
 
 def _curve(name: str, title: str, steps: Any, episodes: Any, values: Any) -> dict[str, Any]:
