@@ -14,6 +14,10 @@ CONFIGURATIONS = [
     ("Q-learning with position noise", learner("q_learning"), {"kind": "position_noise", "sigma": 0.5}, 0.25),
     ("Dyna-Q, 10 planned updates", learner("dyna_q", planning=10), EXACT, 0.05),
     ("Prioritized sweeping, 10 at most", learner("prioritized_sweeping", alpha=1, planning=10), EXACT, 0.05),
+    ("Q-learning with 32 tilings", {"features": {"kind": "tiles", "tilings": 32}}, EXACT, 0.05),
+    ("Sarsa with 25 Fourier waves", {"algorithm": "sarsa", "features": "fourier"}, EXACT, 0.05),
+    ("Q-learning with named features", {"features": "named"}, EXACT, 0.05),
+    ("TD with radial bumps", {"algorithm": "td", "features": "rbf"}, EXACT, 0.05),
 ]
 LARGE_GOAL = 0.25
 SECONDS_EACH = 1

@@ -87,8 +87,8 @@ def _bumps(code: Encoding, y: float, x: float, out: FeatureRows, vector: int) ->
 
 @inline
 def _tiles(code: Encoding, y: float, x: float, out: FeatureRows, vector: int) -> None:
-    """Each tiling has a spare row and column, and is shifted unequally so that no diagonal is favoured."""
-    stride = 2 if code.tilings % 3 == 0 else 3
+    """Each tiling has a spare row and column. Its shifts down and across differ, and are no other tiling's."""
+    stride = code.tilings - 1 if code.tilings % 3 == 0 else 3
     for tiling in range(code.tilings):
         i = int(y * (code.down - 1) + tiling * stride % code.tilings / code.tilings)
         j = int(x * (code.across - 1) + tiling / code.tilings)

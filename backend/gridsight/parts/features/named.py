@@ -14,8 +14,6 @@ from gridsight.parts.scene import Scene
 from gridsight.world.mdp import Kind
 from gridsight.world.spec import Tile, World
 
-_DANGER_FADE = 0.1
-
 
 class Named(FeatureSet):
     title: ClassVar[str] = "Named"
@@ -34,11 +32,14 @@ class Named(FeatureSet):
         goals, dangers = goals_and_dangers(scene.world)
         ahead, cells = _cells_ahead(scene), np.arange(scene.mdp.states)[:, None]
         near_goal = _nearness(_moves_to(goals, ahead, avoiding=dangers), scene.mdp.gamma)
-        near_danger = _DANGER_FADE ** _moves_to(dangers, ahead, avoiding=goals)
+        # Danger further off is only as near as slips can bring it. A wider berth would wall off the ways past it.
+        near_danger = ((1 - scene.world.slip.rest) / 4) ** _moves_to(dangers, ahead, avoiding=goals)
         moving = np.array([name != "STAY" for name in scene.world.actions])
         blocked = (ahead == cells) & moving & ~scene.exits[:, None]
-        there, blocked = (ahead, blocked) if columns > 1 else (cells, blocked.mean(axis=1, keepdims=True))
-        features = np.stack([np.ones(there.shape), near_goal[there], near_danger[there], blocked], axis=-1)
+        features = np.stack([np.ones(ahead.shape), near_goal[ahead], near_danger[ahead], blocked], axis=-1)
+        if columns == 1:
+            features = features.mean(axis=1)
+            features[:, 1] = near_goal
         return stored_basis(scene.world.shape, rows_of(features.reshape(-1, 4)), columns)
 
 
