@@ -41,3 +41,14 @@ def test_its_layer_and_update_line_hold_the_return():
     watched = Watched(small("S.G", actions=["E"]), MONTE_CARLO | {"alpha": 0.5}, 4)
     assert watched.layer("samples").actions[:2, 0] == pytest.approx([0.9, 1])
     assert r"\new{0.675} ← 0.5 × \old{0.45} + 0.5 × \sample{0.9}" in watched.update_line()
+
+
+def test_it_gets_out_of_circles_on_the_cliff_where_no_episode_is_ever_cut():
+    runs = [learned(preset_world("cliff"), MONTE_CARLO, 200_000, seed=seed) for seed in range(8)]
+    assert np.median([run.lengths[-50:].mean() for run in runs]) < 40
+
+
+def test_lowering_its_patience_in_mid_episode_settles_the_steps_that_wait():
+    edits = [{"step": 50, "set": {"agents.0.patience": 10}}]
+    world, agent = small("S", actions=["E"], step_reward=1, gamma=0.5), MONTE_CARLO | {"alpha": 1}
+    assert [learned(world, agent, steps, edits=edits).values[0, 0] for steps in (50, 51)] == pytest.approx([0, 2])

@@ -16,7 +16,8 @@ from gridsight.parts.experience import Seen, Step, Update
 from gridsight.parts.exploration import Explorer, Softmax
 from gridsight.parts.linear import Values
 from gridsight.parts.part import Context, Subject
-from gridsight.parts.schedules import Constant, Rate, Schedule
+from gridsight.parts.row import Row
+from gridsight.parts.schedules import Alpha, Constant, Rate, Schedule
 from gridsight.parts.setup import Setup
 from gridsight.parts.table import Table
 from gridsight.parts.traces import Accumulating, TraceKind, Traces, new_traces
@@ -31,12 +32,19 @@ class Actor(NamedTuple):
     explorer: Explorer
     beta: Schedule
     traces: Traces
-    shown: Any  # The chance that the last action had, for the update line.
+    choice: Any  # The `chance` that the last action had, and whether it was `drawn` or given by hand.
+
+    def act(self, s: Seen) -> int:
+        self.choice.drawn = True
+        return self.explorer.choose(self.h.row(s), s)
 
     def reinforce(self, s: Seen, a: int, difference: float, last: bool) -> None:
         """A step up the gradient of log π(a|s), in proportion to `difference`."""
-        beta, pi = self.beta.for_state(s, 1), self.explorer.softmax(self.h.row(s))
-        self.shown.chance = pi.at(a)
+        # Drawing the action has just worked π out, which is a third of a step's cost.
+        pi = Row(self.explorer.scratch, 0, 1 if s.exit else self.h.columns)
+        if not self.choice.drawn:
+            pi = self.explorer.softmax(self.h.row(s))
+        beta, self.choice.chance, self.choice.drawn = self.beta.for_state(s, 1), pi.at(a), False
         if self.traces.decay:
             self.traces.share_out(self.h, difference, last)
         for b in range(pi.size):
@@ -55,7 +63,7 @@ class ActorCriticLearner(NamedTuple):
     gamma: float
 
     def act(self, s: Seen) -> int:
-        return self.actor.explorer.choose(self.actor.h.row(s), s)
+        return self.actor.act(s)
 
     def learn(self, step: Step) -> Update:
         s, a, r, s_next = step.state, step.action, step.reward, step.next_state
@@ -72,8 +80,9 @@ class ActorCriticLearner(NamedTuple):
 
 class ActorCritic(TemporalDifference):
     algorithm: Literal["actor_critic"] = "actor_critic"
+    alpha: Alpha = Constant(value=0.2)
     traces: TraceKind = Accumulating()
-    beta: Annotated[Rate, Shown("Actor's rate β", "How far the policy's preferences move.")] = Constant(value=0.3)
+    beta: Annotated[Rate, Shown("Actor's rate β", "How far the policy's preferences move.")] = Constant(value=0.2)
 
     title: ClassVar[str] = "Actor-critic"
     family: ClassVar[str] = "Control"
@@ -95,8 +104,8 @@ class ActorCritic(TemporalDifference):
             # Unlike a value, a preference moves without its action being tried, so no edit may reset it.
             h = Table(setup.store.array("preferences", setup.tried.shape).reshape(-1), setup.actions)
         traces = new_traces(setup, h, self.lambda_, Accumulating(), "actor's trace")
-        shown = setup.store.record("actor's last step", chance=float)
-        return Actor(h, Softmax(temperature=1).build(setup), self.beta.build(setup), traces, shown)
+        choice = setup.store.record("actor's choice", chance=float, drawn=bool)
+        return Actor(h, Softmax(temperature=1).build(setup), self.beta.build(setup), traces, choice)
 
     def ranking_of(self, agent: Any) -> Values:
         return agent.actor.h
@@ -116,7 +125,7 @@ class ActorCritic(TemporalDifference):
         target = sample(f"[{figure(step.reward)} + {figure(moment.gamma)} × {term(update.future)}]")
         chance = actor.explorer.softmax(actor.h.row(step.state)).at(step.action)
         value = f"V(s): {old(figure(update.old))} → {new(figure(update.new))}"
-        policy = f"π(a|s): {old(figure(actor.shown.chance))} → {new(figure(chance))}"
+        policy = f"π(a|s): {old(figure(actor.choice.chance))} → {new(figure(chance))}"
         return [f"δ = {target} − {old(term(update.old))} = {figure(update.sample - update.old)},  {value},  {policy}"]
 
     def layers(self, context: Context) -> list[Layer]:

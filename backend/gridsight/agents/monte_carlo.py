@@ -19,6 +19,7 @@ from gridsight.parts.returns import (
     WAITING,
     Episode,
     FirstVisit,
+    Patience,
     episode_arithmetic,
     episode_scores,
     new_episode,
@@ -63,9 +64,10 @@ class MonteCarloLearner(NamedTuple):
 
 class MonteCarlo(Approximating):
     algorithm: Literal["monte_carlo"] = "monte_carlo"
-    alpha: Alpha = Constant(value=0.05)
+    alpha: Alpha = Constant(value=0.02)
     explore: Explore = EpsilonGreedy()
     first_visit: FirstVisit = True
+    patience: Patience = 1000  # A policy that goes in circles cannot change until its return is in.
     initial_value: InitialValue = 0.0
 
     title: ClassVar[str] = "Monte Carlo"
@@ -84,7 +86,7 @@ class MonteCarlo(Approximating):
     def build(self, setup: Setup) -> MonteCarloLearner:
         q = self.features.build(setup, setup.actions, self.initial_value)
         n = setup.store.array("returns seen", (setup.states, setup.actions), dtype=np.int64)
-        episode = new_episode(setup, self.first_visit, by_action=True)
+        episode = new_episode(setup, self.first_visit, by_action=True, patience=self.patience)
         return MonteCarloLearner(q, self.explore.build(setup), self.alpha.build(setup), n, episode, new_samples(setup))
 
     def formula(self) -> list[str]:

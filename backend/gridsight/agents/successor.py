@@ -41,15 +41,23 @@ class SuccessorLearner(NamedTuple):
 
         a_next = self.explorer.greedy(self.q.row(s_next))
         gamma, next_pair = 0.0 if step.ended else self.gamma, s_next.id * self.q.columns + a_next
-        here, onward = self.M[pair], self.M[next_pair]
-        for later in range(len(here)):
-            here[later] = (1 - alpha) * here[later] + alpha * gamma * onward[later]
-        here[pair] += alpha
+        self.blend_maps(pair, 1 - alpha, next_pair, alpha * gamma)
+        self.M[pair, pair] += alpha
 
         future = 0.0 if step.ended else self.q.value(s_next, a_next)
         sample = self.R[pair] + self.gamma * future
         self.q.nudge(s, a, alpha * (sample - self.q.value(s, a)))
         return Update(old, future, sample, alpha, self.q.value(s, a))
+
+    def blend_maps(self, pair: int, kept: float, other: int, taken: float) -> None:
+        """M[pair] ← kept × M[pair] + taken × M[other]."""
+        # Written apart because the compiler works on several numbers at once only where the two rows differ.
+        if other == pair:
+            for later in range(len(self.R)):
+                self.M[pair, later] *= kept + taken
+        else:
+            for later in range(len(self.R)):
+                self.M[pair, later] = kept * self.M[pair, later] + taken * self.M[other, later]
 
     def revalue(self, pair: int, change: float) -> None:
         """A new reward reaches, at once, the value of everything that leads to it."""

@@ -71,10 +71,10 @@ class Explorer(NamedTuple):
     def softmax(self, row: Row) -> Row:
         top, total = row.highest(), 0.0
         for a in range(row.size):
-            self.scratch[a] = math.exp((row.at(a) - top) / self.temperature)
-            total += self.scratch[a]
+            self.scratch[np.uint64(a)] = weight = math.exp((row.at(a) - top) / self.temperature)
+            total += weight
         for a in range(row.size):
-            self.scratch[a] /= total
+            self.scratch[np.uint64(a)] *= 1 / total
         return Row(self.scratch, 0, row.size)
 
     def expected(self, row: Row, s: Seen) -> float:

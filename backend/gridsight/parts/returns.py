@@ -8,16 +8,22 @@ from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
+from pydantic import Field
 
 from gridsight.arrays import Bools
 from gridsight.jit import compiled, records
 from gridsight.parts.display import Score, figure, sample, term
 from gridsight.parts.experience import SEEN_FIELDS, UPDATE_FIELDS, Step, Update, keep_seen
 from gridsight.parts.setup import Setup
-from gridsight.schema import Flag, Shown
+from gridsight.schema import Flag, Shown, Whole
 
 FirstVisit = Annotated[
     Flag, Shown("First visit only", "Counts one return an episode from each cell, not one a visit.", folded=True)
+]
+Patience = Annotated[
+    Whole,
+    Field(ge=1, le=Setup.longest_episode),
+    Shown("Longest wait", "Steps after which it learns as if cut short.", 10, Setup.longest_episode, True, folded=True),
 ]
 RETURN = "G = r_{1} + γ r_{2} + γ^{2} r_{3} + …"
 WAITING = Update(0.0, 0.0, 0.0, 0.0, 0.0)
@@ -29,6 +35,7 @@ _TERMS_SHOWN = 4
 class Episode(NamedTuple):
     visits: Any
     """For each step: `state`, `action` and `reward`; once closed, its return `G`, and whether that `counts`."""
+    longest: int
     gamma: float
     first_visit: bool
     met: Bools  # [state, action], or one column where actions are not told apart. All false between calls.
@@ -41,7 +48,7 @@ class Episode(NamedTuple):
         visit.action, visit.reward = step.action, step.reward
         self.tally.length += 1
         self.tally.closed = 0
-        due = step.last or self.tally.length == len(self.visits)
+        due = step.last or self.tally.length >= self.longest
         self.tally.cut += due and not step.ended
         return bool(due)
 
@@ -62,7 +69,7 @@ class Episode(NamedTuple):
         return length
 
 
-def new_episode(setup: Setup, first_visit: bool, by_action: bool = False) -> Episode:
+def new_episode(setup: Setup, first_visit: bool, by_action: bool = False, patience: int | None = None) -> Episode:
     """With `by_action`, a first visit is one to a state and action. A learner may note each visit's `update`."""
     state, update = records(0, **SEEN_FIELDS).dtype, records(0, **UPDATE_FIELDS).dtype
     fields = {"state": state, "action": int, "reward": float, "G": float, "update": update, "counts": bool}
@@ -71,7 +78,8 @@ def new_episode(setup: Setup, first_visit: bool, by_action: bool = False) -> Epi
     if setup.interrupted and tally.length:
         tally.length, tally.dropped = 0, tally.dropped + 1
     met = np.zeros((setup.states if first_visit else 0, setup.actions if by_action else 1), bool)
-    return Episode(visits, setup.gamma, first_visit, met, tally)
+    longest = patience if patience and setup.grid else len(visits)
+    return Episode(visits, longest, setup.gamma, first_visit, met, tally)
 
 
 def just_closed(episode: Episode) -> Any:
@@ -83,7 +91,7 @@ def return_arithmetic(episode: Episode, t: int = 0) -> str:
     """The return after step `t` of the episode just closed, with its numbers; in mid-episode, why there is none."""
     visits, gamma = just_closed(episode)[t:], figure(episode.gamma)
     if not len(visits):
-        waiting = f"Steps waiting: {episode.tally.length:,} of at most {len(episode.visits):,}."
+        waiting = f"Steps waiting: {episode.tally.length:,} of at most {episode.longest:,}."
         return rf"\text{{No return is known until the episode stops.}} \text{{{waiting}}}"
     numbers = [*visits["reward"], *([episode.tally.future] if episode.tally.future else [])]
     # Most rewards are often 0, and the few that are not would drown among them.
@@ -112,7 +120,7 @@ def episode_arithmetic(episode: Episode, averaging: Callable[[Any], str]) -> lis
 
 
 def episode_scores(episode: Episode) -> list[Score]:
-    cut = f"Cut by max_steps or at {len(episode.visits):,} steps. Its own estimate stood in for the rest of the return."
+    cut = f"Cut by max_steps or at {episode.longest:,} steps. Its own estimate stood in for the rest of the return."
     scores = [
         Score("Episodes cut short", int(episode.tally.cut), cut),
         Score("Episodes dropped", int(episode.tally.dropped), "An edit abandoned them, so they gave no returns."),
