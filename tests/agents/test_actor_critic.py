@@ -56,4 +56,4 @@ def test_an_edit_keeps_the_preferences_of_untried_actions():
 def test_the_update_line_shows_the_chance_move():
     watched = Watched(small("SG"), ACTOR_CRITIC | {"alpha": 0.5, "beta": 1})
     watched.run.move("E")
-    assert r"= 1,  V(s): \old{0} → \new{0.5},  π(a|s): \old{0.25} → \new{0.475}" in watched.update_line()
+    assert r"V(s): \old{0} → \new{0.5},  π(a|s): \old{0.25} → \new{0.475}" in watched.update_line()

@@ -115,10 +115,10 @@ class ActorCritic(TemporalDifference):
 
     def formula(self) -> list[str]:
         critic, actor = ("z_{w}", "z_{θ}") if self.lambda_ else ("∇V(s)", "∇ log π(a|s)")
-        steps = f"w ← w + α δ {critic},  θ ← θ + β δ {actor}"
-        if not self.is_linear and not self.lambda_:
-            steps = "V(s) ← V(s) + α δ,  h(s,b) ← h(s,b) + β δ (1_{b=a} − π(b|s))"
-        return [f"δ = {sample('[r + γ V(s′)]')} − {old('V(s)')},  {steps}"]
+        difference = f"δ = {sample('[r + γ V(s′)]')} − {old('V(s)')}"
+        if self.is_linear or self.lambda_:
+            return [f"{difference},  w ← w + α δ {critic}", f"θ ← θ + β δ {actor}"]
+        return [f"{difference},  V(s) ← V(s) + α δ", "h(s,b) ← h(s,b) + β δ (1_{b=a} − π(b|s))"]
 
     def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
         step, update, actor = moment.step, moment.update, agent.actor
@@ -126,7 +126,7 @@ class ActorCritic(TemporalDifference):
         chance = actor.explorer.softmax(actor.h.row(step.state)).at(step.action)
         value = f"V(s): {old(figure(update.old))} → {new(figure(update.new))}"
         policy = f"π(a|s): {old(figure(actor.choice.chance))} → {new(figure(chance))}"
-        return [f"δ = {target} − {old(term(update.old))} = {figure(update.sample - update.old)},  {value},  {policy}"]
+        return [f"δ = {target} − {old(term(update.old))} = {figure(update.sample - update.old)}", f"{value},  {policy}"]
 
     def layers(self, context: Context) -> list[Layer]:
         chances = Layer("chances", "Action chances", "The actor's π(a|s), over the critic's values.", _draw_chances)

@@ -72,7 +72,7 @@ class Successor(Learning):
     alpha: Alpha = Constant(value=0.1)
     explore: Explore = EpsilonGreedy()
 
-    title: ClassVar[str] = "Successor representation"
+    title: ClassVar[str] = "Successor maps"
     family: ClassVar[str] = "Control"
     summary: ClassVar[str] = "Learns where each action leads in the long run, and apart from that what each step pays."
     rank: ClassVar[int] = 5
@@ -91,8 +91,8 @@ class Successor(Learning):
     def _check_size(self, states: int, actions: int) -> None:
         if states * actions > MAX_PAIRS:
             raise InputError(
-                f"{self.title} keeps a map of all states for each state, so with {actions} actions it takes at most "
-                f"{MAX_PAIRS // actions:,} states, not {states:,}"
+                f"the successor representation keeps a map of all states for each state, so with {actions} actions "
+                f"it takes at most {MAX_PAIRS // actions:,} states, not {states:,}"
             )
 
     def build(self, setup: Setup) -> SuccessorLearner:
@@ -108,18 +108,18 @@ class Successor(Learning):
 
     def formula(self) -> list[str]:
         target = sample(r"[1_{s,a} + γ M(s′,\text{best})]")
-        return [f"M(s,a) ← (1−α) {old('M(s,a)')} + α {target},  R(s,a) ← (1−α) {old('R(s,a)')} + α {sample('r')}"]
+        return [f"M(s,a) ← (1−α) {old('M(s,a)')} + α {target}", f"R(s,a) ← (1−α) {old('R(s,a)')} + α {sample('r')}"]
 
     def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
         step, update = moment.step, moment.update
         pair = step.state.id * agent.q.columns + step.action
         target = sample(f"[{figure(agent.R[pair])} + {figure(moment.gamma)} × {term(update.future)}]")
-        moved = rf"\text{{from }} {old(figure(update.old))} \text{{ towards }} {target}"
-        return [f"R(s,a) = {figure(agent.R[pair])},  Q(s,a) = M(s,a) · R = {new(figure(update.new))},  {moved}"]
+        value = f"Q(s,a) = M(s,a) · R: {old(figure(update.old))} → {new(figure(update.new))}"
+        return [rf"\text{{With the new R, M's target is worth }} {target}", value]
 
     def layers(self, context: Context) -> list[Layer]:
         first = [f"After going {ACTIONS[name].word}" for name in context.world.actions]
-        about = "M: how often, discounted, it expects to be in each cell after the one that you select."
+        about = "M: how often, discounted, it expects to be in each cell after the one that you point at, or the start."
         return [
             *super().layers(context),
             Layer("successors", "Successor map", about, _draw_map, ["After the greedy action", *first]),
@@ -130,7 +130,6 @@ class Successor(Learning):
 def _draw_map(subject: Subject, look: Look) -> Picture:
     agent, scene, setup = subject.agent, subject.scene, subject.setup
     cell = int(scene.mdp.start.argmax()) if look.cell is None else look.cell
-    chosen = np.arange(scene.mdp.states) == cell
     # How much each of the learner's states counts towards that cell.
     states = subject.by_cell(np.eye(setup.states))[cell]
     q = whole(agent.q)
@@ -140,7 +139,7 @@ def _draw_map(subject: Subject, look: Look) -> Picture:
     pairs = (states[:, None] * first / first.sum(axis=1, keepdims=True)).reshape(-1)
     used = np.flatnonzero(pairs > 0)
     visits = (pairs[used] @ agent.M[used]).reshape(q.shape).sum(axis=1)
-    return Picture(subject.by_cell(visits), marks=chosen, marks_label="from here", label="expected visits")
+    return Picture(subject.by_cell(visits), label="expected visits")
 
 
 def _draw_rewards(subject: Subject, look: Look) -> Picture:

@@ -60,8 +60,8 @@ def new_batch(setup: Setup, size: int) -> Batch:
 def batch_arithmetic(batch: Batch, step: Step, update: Update, gamma: float) -> list[str]:
     k, steps = int(batch.tally.k), int(batch.tally.steps)
     target = sample(f"[{figure(step.reward)} + {figure(gamma)} × {term(update.future)}]")
-    when = f"steps to go: {max(1, batch.size - steps):,}" if steps else "the batch is complete"
-    return [rf"V_{{{k + (steps > 0)}}}(s): {mean_arithmetic(update, target)} \text{{; {when}}}"]
+    when = f"Steps left in this batch: {max(1, batch.size - steps):,}." if steps else "The batch is complete."
+    return [f"V_{{{k + (steps > 0)}}}(s): {mean_arithmetic(update, target)}", rf"\text{{{when}}}"]
 
 
 def batch_layer() -> Layer:
@@ -69,6 +69,6 @@ def batch_layer() -> Layer:
 
     def draw(subject: Subject, look: Look) -> Picture:
         batch = subject.agent.batch
-        return Picture(subject.by_cell(batch.mean), unvisited=subject.by_cell(batch.n * 1.0) == 0)
+        return Picture(subject.by_cell(np.where(batch.n > 0, batch.mean, np.nan)), unvisited=subject.reading.unvisited)
 
     return Layer("batch", "This batch", "The mean of each cell's samples so far, which will be its next value.", draw)

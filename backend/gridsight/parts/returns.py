@@ -28,7 +28,7 @@ Patience = Annotated[
 RETURN = "G = r_{1} + γ r_{2} + γ^{2} r_{3} + …"
 WAITING = Update(0.0, 0.0, 0.0, 0.0, 0.0)
 """What a learner gives back from a step that changed nothing."""
-_TERMS_SHOWN = 4
+_TERMS_SHOWN = 3
 
 
 @compiled
@@ -111,12 +111,8 @@ def return_arithmetic(episode: Episode, t: int = 0) -> str:
 def episode_arithmetic(episode: Episode, averaging: Callable[[Any], str]) -> list[str]:
     """The update line, which follows the episode's first visit. `averaging` writes how a visit's return was used."""
     visits = just_closed(episode)
-    if not len(visits):
-        return [return_arithmetic(episode)]
-    return [
-        rf"\text{{From its first step, }} {return_arithmetic(episode)}",
-        rf"{averaging(visits[0])} \text{{. Returns used in all: {visits['counts'].sum():,}}}",
-    ]
+    used = [rf"\text{{For its first step, }} {averaging(visits[0])}"] if len(visits) else []
+    return [return_arithmetic(episode), *used]
 
 
 def episode_scores(episode: Episode) -> list[Score]:

@@ -58,8 +58,8 @@ def samples_layer(title: str, help: str, by_action: bool = False) -> Layer:
         latest[entries["state"], entries["action"]] = entries["sample"]
         latest = subject.by_cell(latest)
         latest[subject.scene.exits] = latest[subject.scene.exits, :1]
-        none = np.all(np.isnan(latest), axis=1)
-        return Picture(actions=latest, unvisited=none) if by_action else Picture(latest[:, 0], unvisited=none)
+        never = subject.reading.unvisited
+        return Picture(actions=latest, unvisited=never) if by_action else Picture(latest[:, 0], unvisited=never)
 
     return Layer("samples", title, help, draw)
 
