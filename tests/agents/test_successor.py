@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import gridsight
 from gridsight.engine.drawing import with_size
 from gridsight.engine.switching import with_settings
 from tests.stepping import Watched
@@ -17,6 +18,13 @@ def test_its_values_are_its_maps_times_its_rewards_through_resizing(seed):
     agent = watched.learner.agent
     assert np.abs(agent.q.weights).max() > 0.5
     np.testing.assert_allclose(agent.q.weights, agent.M @ agent.R, atol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_with_a_falling_rate_it_reaches_the_optimal_values(seed):
+    agent = SUCCESSOR | {"alpha": {"kind": "visits", "halving": 10}, "explore": {"epsilon": 1}}
+    exact = gridsight.solve({"world": random_world(seed)})
+    np.testing.assert_allclose(learned(random_world(seed), agent, 1_000_000).values, exact.values, atol=0.05)
 
 
 def test_with_one_action_the_maps_are_the_inverse_of_one_less_the_discounted_chain():

@@ -3,7 +3,7 @@ import pytest
 
 import gridsight
 from tests.stepping import LECTURE, Watched, taught
-from tests.worlds import learned, preset_world, small
+from tests.worlds import learned, preset_world, random_world, small
 
 TD = {"algorithm": "td"}
 WEIGHTS = "Each sample's weight in V"
@@ -15,6 +15,13 @@ def test_one_pass_over_the_lectures_four_episodes():
 
 def test_a_cut_still_bootstraps():
     assert learned(small("S", step_reward=1, max_steps=10), TD, 10_000).values[0, 0] == pytest.approx(10)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_with_a_falling_rate_it_reaches_the_policys_values(seed):
+    result = learned(random_world(seed), TD | {"alpha": {"kind": "visits", "halving": 10}}, 1_000_000)
+    exact = gridsight.solve({"world": random_world(seed)}, policy="uniform")
+    np.testing.assert_allclose(result.values, exact.values, atol=0.03)
 
 
 def test_at_one_over_n_a_value_is_the_mean_of_its_samples():

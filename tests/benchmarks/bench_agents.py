@@ -12,6 +12,18 @@ CONFIGURATIONS = [
     ("Sarsa", learner("sarsa"), EXACT, 0.25),
     ("Expected Sarsa", learner("expected_sarsa"), EXACT, 0.25),
     ("Q-learning with position noise", learner("q_learning"), {"kind": "position_noise", "sigma": 0.5}, 0.25),
+    ("Q-learning, exploration function", learner("q_learning", explore="bonus"), EXACT, 0.25),
+    ("Q-learning, softmax", learner("q_learning", explore="softmax"), EXACT, 0.25),
+    ("Direct evaluation", {"algorithm": "direct_evaluation"}, EXACT, 0.25),
+    ("TD", {"algorithm": "td"}, EXACT, 0.25),
+    ("TD in batches", {"algorithm": "td", "batch": True}, EXACT, 0.25),
+    ("Monte Carlo", learner("monte_carlo"), EXACT, 0.25),
+    ("Actor-critic", {"algorithm": "actor_critic"}, EXACT, 0.25),
+    ("Successor maps", learner("successor"), EXACT, 0.25),
+    *(
+        (f"{name}, λ = 0.9", {"algorithm": name, "lambda": 0.9}, EXACT, 0.05)
+        for name in ("td", "sarsa", "q_learning", "actor_critic")
+    ),
     ("Dyna-Q, 10 planned updates", learner("dyna_q", planning=10), EXACT, 0.05),
     ("Prioritized sweeping, 10 at most", learner("prioritized_sweeping", alpha=1, planning=10), EXACT, 0.05),
     ("Q-learning with 32 tilings", {"features": {"kind": "tiles", "tilings": 32}}, EXACT, 0.05),
@@ -20,6 +32,7 @@ CONFIGURATIONS = [
     ("TD with radial bumps", {"algorithm": "td", "features": "rbf"}, EXACT, 0.05),
 ]
 LARGE_GOAL = 0.25
+SIZE_LIMITED = {"successor"}
 SECONDS_EACH = 1
 
 
@@ -40,10 +53,10 @@ def steps_a_second(experiment):
 def measure():
     limit, results = limit_rate(), []
     for name, agent, sensor, goal in CONFIGURATIONS:
-        small, large = (
-            reported(f"{name}, {size}", steps_a_second({"world": world, "sensor": sensor, "agents": [agent]}))
-            for size, world in (("8 × 8", LAKE), ("256 × 256", large_lake()))
-        )
+        experiment = {"sensor": sensor, "agents": [agent]}
+        small = reported(f"{name}, 8 × 8", steps_a_second({"world": LAKE, **experiment}))
         results.append((f"{name}, the loop alone ÷ limit.c", small / limit, goal))
-        results.append((f"{name}, 256 × 256 ÷ 8 × 8", large / small, LARGE_GOAL))
+        if agent["algorithm"] not in SIZE_LIMITED:
+            large = reported(f"{name}, 256 × 256", steps_a_second({"world": large_lake(), **experiment}))
+            results.append((f"{name}, 256 × 256 ÷ 8 × 8", large / small, LARGE_GOAL))
     return results

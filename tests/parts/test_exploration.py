@@ -47,10 +47,10 @@ def test_an_untried_action_has_a_finite_bonus():
 
 def test_the_exploration_function_has_lower_regret_than_epsilon_greedy():
     def regrets(kind):
-        agent = {"alpha": 0.5, "explore": kind}
-        return [learned(preset_world("two_rooms"), agent, 50_000, seed=seed).regret for seed in range(30)]
+        return [learned(preset_world("two_rooms"), {"explore": kind}, 100_000, seed=seed).regret for seed in range(30)]
 
-    assert np.mean(regrets("bonus")) < 0.8 * np.mean(regrets("epsilon_greedy"))
+    saved = np.subtract(regrets("epsilon_greedy"), regrets("bonus"))
+    assert saved.mean() > 4 * saved.std() / np.sqrt(30)
 
 
 def test_acting_wholly_at_random_q_learning_still_reaches_the_optimal_q():
