@@ -93,6 +93,7 @@ class ActorCritic(TemporalDifference):
     has_q: ClassVar[bool] = False
     step_sizes: ClassVar[tuple[str, ...]] = ("alpha", "beta")
     lacks: ClassVar[dict[str, str]] = {
+        "replay": "its gradient holds only for actions drawn from its present policy",
         "explore": "its own softmax policy is what explores",
         "policy": "its actor is the policy",
     }

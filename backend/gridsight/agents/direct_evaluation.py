@@ -5,7 +5,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 
 from gridsight.agents.base.algorithm import Estimate
-from gridsight.agents.base.learning import Learning, Moment
+from gridsight.agents.base.learning import Moment
+from gridsight.agents.base.shaped import Shaped
 from gridsight.arrays import Floats, Ints
 from gridsight.jit import compiled
 from gridsight.parts.display import Layer, Panel, Score, sample, table, term, text
@@ -56,7 +57,7 @@ class DirectEvaluator(NamedTuple):
         return Update(old, 0.0, G, 1 / n, self.v[s.id])
 
 
-class DirectEvaluation(Learning):
+class DirectEvaluation(Shaped):
     algorithm: Literal["direct_evaluation"] = "direct_evaluation"
     policy: Policy = Uniform()
     first_visit: FirstVisit = False
@@ -68,6 +69,7 @@ class DirectEvaluation(Learning):
     has_policy: ClassVar[bool] = False
     has_q: ClassVar[bool] = False
     lacks: ClassVar[dict[str, str]] = {
+        "replay": "its means already hold every return",
         "alpha": "every return counts the same in its mean",
         "lambda": "it waits for the whole return",
         "initial_value": "a cell has no value until it has a return",

@@ -70,6 +70,7 @@ class LeastSquares(Approximating):
     has_q: ClassVar[bool] = False
     nudges: ClassVar[bool] = False
     lacks: ClassVar[dict[str, str]] = {
+        "replay": "its fit already holds every return",
         "alpha": "it solves for the best weights, and takes no steps towards them",
         "lambda": "it waits for the whole return",
         "initial_value": "its weights depend on the returns alone",

@@ -75,7 +75,9 @@ class MonteCarlo(Approximating):
     summary: ClassVar[str] = "Waits for the episode's end, then moves each Q-value towards the return that followed."
     rank: ClassVar[int] = 3
     nudges: ClassVar[bool] = False
+    takes_head_start: ClassVar[bool] = True
     lacks: ClassVar[dict[str, str]] = {
+        "replay": "a stored return belongs to the policy of its time, and has nothing new to teach",
         "lambda": "it waits for the whole return, as Sarsa with λ = 1 would",
         "policy": "it learns the value of its own choices, and direct_evaluation that of a given policy",
     }
@@ -84,7 +86,7 @@ class MonteCarlo(Approximating):
         return max(abs(self.initial_value), super().largest_input(scene))
 
     def build(self, setup: Setup) -> MonteCarloLearner:
-        q = self.features.build(setup, setup.actions, self.initial_value)
+        q = self.features.build(setup, setup.actions, self.starting_values(setup, self.initial_value))
         n = setup.store.array("returns seen", (setup.states, setup.actions), dtype=np.int64)
         episode = new_episode(setup, self.first_visit, by_action=True, patience=self.patience)
         return MonteCarloLearner(q, self.explore.build(setup), self.alpha.build(setup), n, episode, new_samples(setup))

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from gridsight.agents.base.temporal_difference import Control
+from gridsight.agents.base.control import Control
 from gridsight.jit import compiled
 from gridsight.parts.experience import Seen, Step, Update
 from gridsight.parts.exploration import Explorer
@@ -44,6 +44,7 @@ class QLearning(Control):
     summary: ClassVar[str] = "Learns the value of acting best, whatever it does meanwhile."
     rank: ClassVar[int] = 0
     rule: ClassVar[Any] = QLearner
+    cuts_traces: ClassVar[bool] = True
 
     def future(self) -> str:
         return "max_{a′} " + ("Q(s′,a′)" if self.policy else self.explore.hope("s′", "a′"))

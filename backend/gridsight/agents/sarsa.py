@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from gridsight.agents.base.temporal_difference import Control
+from gridsight.agents.base.control import Control
 from gridsight.jit import compiled
 from gridsight.parts.experience import Seen, Step, Update
 from gridsight.parts.exploration import Explorer

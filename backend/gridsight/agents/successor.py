@@ -5,7 +5,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 
 from gridsight.agents.base.algorithm import Estimate
-from gridsight.agents.base.learning import Learning, Moment
+from gridsight.agents.base.learning import Moment
+from gridsight.agents.base.shaped import Shaped
 from gridsight.arrays import Floats
 from gridsight.errors import InputError
 from gridsight.jit import compiled
@@ -67,7 +68,7 @@ class SuccessorLearner(NamedTuple):
                 self.q.weights[earlier] += self.M[earlier, pair] * change
 
 
-class Successor(Learning):
+class Successor(Shaped):
     algorithm: Literal["successor"] = "successor"
     alpha: Alpha = Constant(value=0.1)
     explore: Explore = EpsilonGreedy()
@@ -77,6 +78,7 @@ class Successor(Learning):
     summary: ClassVar[str] = "Learns where each action leads in the long run, and apart from that what each step pays."
     rank: ClassVar[int] = 5
     lacks: ClassVar[dict[str, str]] = {
+        "replay": "each replayed step would rewrite a whole map",
         "lambda": "each trace would rewrite a whole map at every step",
         "initial_value": "its values are its maps times its rewards, and both start at 0",
         "policy": "its maps follow its own greedy policy",

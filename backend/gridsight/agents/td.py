@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 
 from gridsight.agents.base.learning import Moment
-from gridsight.agents.base.temporal_difference import TemporalDifference
+from gridsight.agents.base.replaying import Replaying
 from gridsight.errors import InputError
 from gridsight.jit import compiled
 from gridsight.parts.batch import Batch, BatchSteps, InBatches, batch_arithmetic, batch_layer, new_batch
@@ -50,7 +50,7 @@ class TdLearner(NamedTuple):
         return Update(old, future, sample, alpha, self.v.value(s, 0))
 
 
-class Td(TemporalDifference):
+class Td(Replaying):
     algorithm: Literal["td"] = "td"
     traces: TraceKind = Accumulating()
     policy: Policy = Uniform()
@@ -78,6 +78,8 @@ class Td(TemporalDifference):
         super().check(context)
         if self.batch and self.lambda_:
             raise InputError("a batch holds V still, so traces would have no change to pass back; set λ to 0", "batch")
+        if self.batch and self.replay:
+            raise InputError("a batch counts each of its samples once, so it cannot be mixed with replay", "batch")
         if self.batch and self.is_linear:
             raise InputError("a batch sets each value apart, which takes a table; lstd does it with features", "batch")
 

@@ -7,7 +7,7 @@ from numba import typeof
 
 from gridsight.arrays import Ints
 from gridsight.jit import loop
-from gridsight.parts.experience import Halt, keep_update, step_in
+from gridsight.parts.experience import Halt, keep_update, runs_away, step_in
 
 
 def feed(steps: Any, agent: Any, tried: Ints, status: Any, last_update: Any, stop: int, runaway: float) -> None:
@@ -17,7 +17,7 @@ def feed(steps: Any, agent: Any, tried: Ints, status: Any, last_update: Any, sto
         tried[step.state.id, step.action] += 1
         update = agent.learn(step)
         keep_update(last_update, update)
-        if not abs(update.sample) + abs(update.new) < runaway:
+        if runs_away(update, runaway):
             status.halt = Halt.DIVERGED
         status.episodes += step.last
 

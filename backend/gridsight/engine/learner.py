@@ -33,6 +33,8 @@ class Learner(Runner):
         self.setup = Setup(mdp.actions, mdp.gamma, cell_of, store, seed, scene, interrupted=cell is None)
         self.senses = self.sensor.build(self.setup)
         self.agent = self.algorithm.build(self.setup)
+        self.shaper = self.algorithm.shaper(self.setup)
+        self.replayer = self.algorithm.replayer(self.agent, self.setup, self.shaper)
         self.course = new_course(self.setup)
         self.journal = new_journal(self.setup)
         self.regret: Regret = Regret(self.setup, self.journal.visits, earlier.regret if earlier else None)
@@ -76,7 +78,17 @@ class Learner(Runner):
     def _run(self, steps: int, episodes: int, by_hand: int) -> None:
         orders = Orders(self.steps + steps, episodes, by_hand, self.algorithm.looks_ahead, self.runaway)
         setup, advance = self.setup, compiled_for(self.algorithm.variant)
-        advance(self.course, self.senses, self.agent, self.journal, setup.tried, setup.status, orders)
+        advance(
+            self.course,
+            self.senses,
+            self.agent,
+            self.shaper,
+            self.replayer,
+            self.journal,
+            setup.tried,
+            setup.status,
+            orders,
+        )
 
     @property
     def steps(self) -> int:

@@ -9,8 +9,10 @@ from gridsight.arrays import Ints
 from gridsight.engine.course import ENDED, RESTARTED, Course
 from gridsight.engine.journal import TRAIL, Journal
 from gridsight.jit import loop
-from gridsight.parts.experience import NO_ACTION, Halt, Step, keep_seen, keep_step, keep_update, seen_in
+from gridsight.parts.experience import NO_ACTION, Halt, Step, keep_seen, keep_step, keep_update, runs_away, seen_in
+from gridsight.parts.replay.replayer import Replayer
 from gridsight.parts.sensors.sensor import Sensor
+from gridsight.parts.shaping.shaper import Shaper
 
 
 class Orders(NamedTuple):
@@ -22,7 +24,15 @@ class Orders(NamedTuple):
 
 
 def advance(
-    course: Course, sensor: Sensor, agent: Any, journal: Journal, tried: Ints, status: Any, orders: Orders
+    course: Course,
+    sensor: Sensor,
+    agent: Any,
+    shaper: Shaper,
+    replayer: Replayer | None,
+    journal: Journal,
+    tried: Ints,
+    status: Any,
+    orders: Orders,
 ) -> None:
     place = journal.place
     cell, state, action, explored = place.cell, seen_in(journal.seen), place.action, place.explored
@@ -56,10 +66,16 @@ def advance(
         last = ended or length >= course.max_steps
         next_state = state if ended else sensor.sense(next_cell)
         next_action = agent.act(next_state) if orders.looks_ahead and not ended else NO_ACTION
+        if shaper.kind:
+            reward = shaper.shaped_reward(reward, cell, outcome, next_cell)
         step = Step(state, action, reward, next_state, next_action, ended, last)
         update = agent.learn(step)
-        if not abs(update.sample) + abs(update.new) < orders.runaway:
+        if runs_away(update, orders.runaway):
             status.halt = Halt.DIVERGED
+        elif replayer is not None and replayer.on:
+            replayer.keep_for_replay(step, update, cell, outcome, next_cell)
+            if replayer.replay_steps(orders.runaway):
+                status.halt = Halt.DIVERGED
 
         if steps > orders.stop_step - TRAIL or last or status.halt:
             mark = journal.trail[steps % TRAIL]

@@ -18,6 +18,7 @@ from gridsight.parts.part import Reading
 from gridsight.parts.scene import Scene
 from gridsight.parts.sensors import SensorSettings
 from gridsight.parts.setup import Setup
+from gridsight.parts.shaping.shaper import Shaper
 from gridsight.parts.store import Store
 
 
@@ -26,6 +27,8 @@ class Runner:
 
     agent: Any
     setup: Setup
+    shaper: Shaper
+    replayer: Any = None
     tie = 0.0
 
     def __init__(
@@ -83,9 +86,15 @@ class Runner:
         return evaluate(self.scene.mdp, policy.chances(self.scene)) if policy else self.scene.exact
 
     @cached_property
+    def value_shift(self) -> Floats:
+        """What has to be added to its values before they are compared with the exact ones."""
+        return self.algorithm.value_shift(self.scene)
+
+    @cached_property
     def value_scale(self) -> float:
         """The size of the exact values, leaving out exits and the odd extreme."""
-        return scale_of(self.target.values[self.scene.acts & ~self.scene.exits], self.scene.largest_reward or 1.0)
+        sizes = np.maximum(np.abs(self.target.values), np.abs(self.target.values - self.value_shift))
+        return scale_of(sizes[self.scene.acts & ~self.scene.exits], self.scene.largest_reward or 1.0)
 
     @property
     def reading(self) -> Reading:

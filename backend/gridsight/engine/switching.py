@@ -13,7 +13,9 @@ NONE = "none"
 
 
 def with_settings(config: Config, changes: Changes) -> Config:
-    switches = {path: value for path, value in changes.items() if path.endswith((".kind", ".algorithm"))}
+    switches = {
+        path: value for path, value in changes.items() if path.endswith((".kind", ".algorithm", ".replay.order"))
+    }
     for path, name in switches.items():
         config = with_defaults_followed(config, switched(config, path, name), [path])
     rest = {path: value for path, value in changes.items() if path not in switches}

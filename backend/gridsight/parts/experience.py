@@ -47,6 +47,11 @@ class Halt(IntEnum):
     FULL = 2
 
 
+@inline
+def runs_away(update: Update, runaway: float) -> bool:
+    return not abs(update.sample) + abs(update.new) < runaway
+
+
 SEEN_FIELDS: dict[str, type] = {"id": int, "cell": int, "exit": bool, "y": float, "x": float}
 """For `Store.records`, to keep observations in."""
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+
 from gridsight.arrays import Bools, Floats
 from gridsight.errors import InputError
 from gridsight.exact.solution import Solution
@@ -11,6 +13,7 @@ from gridsight.parts.experience import Step, Update
 from gridsight.parts.painting import painted_fields
 from gridsight.parts.scene import Scene
 from gridsight.parts.setup import Setup
+from gridsight.parts.shaping.shaper import Shaper
 from gridsight.schema import Settings
 from gridsight.world.spec import World
 
@@ -32,6 +35,9 @@ class Subject(Protocol):
     """Whatever its algorithm built."""
     scene: Scene
     setup: Setup
+    shaper: Shaper
+    replayer: Any
+    """A learner's `Replayer`, or None if it can never replay."""
     tie: float
     """The relative gap within which its actions count as equally good."""
 
@@ -89,6 +95,10 @@ class Part(Settings):
     def largest_input(self, scene: Scene) -> float:
         """The largest number that it adds to values or rewards, by which to judge whether they have run away."""
         return max((part.largest_input(scene) for _, part in self.inner()), default=0.0)
+
+    def value_shift(self, scene: Scene) -> Floats:
+        """[cell]: how far below the true values it makes the learned ones lie."""
+        return sum((part.value_shift(scene) for _, part in self.inner()), np.zeros(scene.mdp.states))
 
     def layers(self, context: Context) -> list[Layer]:
         return [layer for _, part in self.inner() for layer in part.layers(context)]

@@ -26,6 +26,10 @@ def inspect(runner: Runner, cell: int) -> list[Panel]:
     rows: list[list[Any]] = [[word, reading.q[cell, a], target.q[cell, a]] for a, word in enumerate(words)]  # type: ignore[index]
     rows.append(["value", reading.values[cell], target.values[cell]])
     columns = ["", "learned", "exact"]
+    if runner.value_shift.any():
+        columns.insert(2, "+ Φ")
+        for row in rows:
+            row.insert(2, row[1] + runner.value_shift[cell])
     if isinstance(runner, Learner):
         columns.append("tried")
         for row, count in zip(rows, [*runner.visits[cell, : len(words)], runner.visits[cell].sum()], strict=True):

@@ -31,7 +31,7 @@ def layers_of(algorithm: Algorithm, config: Config) -> list[Layer]:
 def value_error(runner: Runner) -> Floats:
     """NaN where the agent cannot act, or where either value is not finite."""
     with np.errstate(invalid="ignore"):
-        error = runner.reading.values - runner.target.values
+        error = runner.reading.values + runner.value_shift - runner.target.values
     return np.where(runner.scene.acts & np.isfinite(error), error, np.nan)
 
 

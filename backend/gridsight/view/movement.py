@@ -7,12 +7,12 @@ from gridsight.engine.journal import TRAIL
 from gridsight.engine.learner import Learner
 from gridsight.parts.display import Working
 from gridsight.parts.experience import NO_ACTION, NO_CELL, Seen, seen_in, step_in, update_in
+from gridsight.parts.replay.pictures import replayed_moves
 from gridsight.world.mdp import END
 
 
 def movement(learner: Learner) -> dict[str, Any]:
-    scene, cell_of = learner.scene, learner.setup.cell_of
-    imagined = [cell_of[list(pair)] for pair in learner.algorithm.imagined(learner.agent)] if _marks(learner) else []
+    scene, imagined = learner.scene, _imagined(learner) if _marks(learner) else []
     return {
         "episodes": learner.episodes,
         "cell": scene.place(learner.cell),
@@ -26,7 +26,7 @@ def movement(learner: Learner) -> dict[str, Any]:
 def last_working(learner: Learner) -> Working:
     marks, scene = _marks(learner), learner.scene
     if not marks:
-        return Working("The next step's numbers will appear here.", learner.algorithm.formula())
+        return learner.algorithm.update_line(learner, None)
     step, mark = step_in(learner.journal.last_step), marks[-1]
     landing = scene.mdp.landing[mark.outcome]
     arrival = "the end" if landing == END else _named(learner, landing, None if step.ended else step.next_state)
@@ -39,7 +39,13 @@ def last_working(learner: Learner) -> Working:
         arrival,
         None if step.next_action == NO_ACTION else scene.action_words(step.next_state.cell)[step.next_action],
     )
-    return learner.algorithm.working(learner.agent, moment)
+    return learner.algorithm.update_line(learner, moment)
+
+
+def _imagined(learner: Learner) -> list[Any]:
+    """The cells from and to of what it planned with or replayed in the last step."""
+    planned = [learner.setup.cell_of[list(pair)] for pair in learner.algorithm.imagined(learner.agent)]
+    return [*planned, *(replayed_moves(learner.replayer) if learner.replayer else [])]
 
 
 def _named(learner: Learner, cell: int, seen: Seen | None) -> str:

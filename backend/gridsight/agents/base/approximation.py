@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from gridsight.agents.base.algorithm import Estimate
-from gridsight.agents.base.learning import Learning
+from gridsight.agents.base.shaped import Shaped
 from gridsight.arrays import Floats, Ints
 from gridsight.parts.display import Layer, Look, Panel, Picture, figure
 from gridsight.parts.experience import Seen, Step
@@ -19,7 +19,7 @@ from gridsight.parts.setup import Setup
 from gridsight.parts.table import whole
 
 
-class Approximating(Learning):
+class Approximating(Shaped):
     """`features.build` makes the values, which are the first field of the agent."""
 
     features: Features = Tabular()
@@ -73,6 +73,9 @@ class Approximating(Learning):
     def ranking_at(self, agent: Any, setup: Setup, states: Ints, points: Floats) -> Floats | None:
         ranking = self.ranking_of(agent)
         return values_at(ranking, setup.scene, setup.cell_of[states], points) if isinstance(ranking, Linear) else None
+
+    def why_no_head_start(self) -> str | None:
+        return "its cells share weights" if self.is_linear else super().why_no_head_start()
 
     def why_diverged(self) -> str:
         if not isinstance(self.features, FeatureSet):

@@ -1,6 +1,6 @@
 """What Dyna-Q and prioritized sweeping share: after each real step, a set number of planned updates."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -23,6 +23,8 @@ class Imagining(Modelling):
         Field(ge=0, le=MOST_UPDATES),
         Shown("Planned updates", "How many updates it makes from its model after each real step.", 0, 100),
     ] = 10
+
+    takes_head_start: ClassVar[bool] = True
 
     def new_planned(self, setup: Setup) -> Ints:
         planned: Ints = setup.store.array("planned", self.planning, dtype=np.uint32)

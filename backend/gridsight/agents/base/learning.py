@@ -9,7 +9,10 @@ from gridsight.agents.base.algorithm import Algorithm
 from gridsight.arrays import Floats, Ints
 from gridsight.parts.display import Working, figure
 from gridsight.parts.experience import Step, Update
+from gridsight.parts.part import Subject
+from gridsight.parts.replay.replayer import Replayer
 from gridsight.parts.setup import Setup
+from gridsight.parts.shaping.shaper import Shaper, new_shaper
 
 
 class Moment(NamedTuple):
@@ -48,6 +51,23 @@ class Learning(Algorithm):
 
     def working(self, agent: Any, moment: Moment) -> Working:
         return Working(self.story(moment), [*self.formula(), *self.arithmetic(agent, moment)])
+
+    def update_line(self, subject: Subject, moment: Moment | None) -> Working:
+        """The `working`, with whatever else happened in the step; before any step, the bare rule."""
+        if moment is None:
+            return Working("The next step's numbers will appear here.", self.formula())
+        return self.working(self.agent_at_update(subject), moment)
+
+    def agent_at_update(self, subject: Subject) -> Any:
+        """The agent as the last real step left it, as far as `working` reads it."""
+        return subject.agent
+
+    def shaper(self, setup: Setup) -> Shaper:
+        return new_shaper(setup)
+
+    def replayer(self, agent: Any, setup: Setup, shaper: Shaper) -> Replayer | None:
+        """None if it can never replay, so that its loop is compiled without that."""
+        return None
 
     def ranking_at(self, agent: Any, setup: Setup, states: Ints, points: Floats) -> Floats | None:
         """How it ranks the actions at real-valued points, if that depends on more than the states seen there."""

@@ -6,7 +6,8 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 
 from gridsight.agents.base.algorithm import Estimate
-from gridsight.agents.base.learning import Learning, Moment
+from gridsight.agents.base.learning import Moment
+from gridsight.agents.base.shaped import Shaped
 from gridsight.agents.base.temporal_difference import InitialValue
 from gridsight.arrays import Floats
 from gridsight.parts.display import Layer, Look, Panel, Picture, Score, Working, figure, term
@@ -28,7 +29,7 @@ WANING = EpsilonGreedy(epsilon=ByVisits(halving=10, power=0.5))
 _MOST_TERMS = 3
 
 
-class Modelling(Learning):
+class Modelling(Shaped):
     """What it builds has a `model` and an `outlook`."""
 
     policy: WatchedPolicy = None
@@ -64,7 +65,8 @@ class Modelling(Learning):
     def foundations(self, setup: Setup) -> tuple[Model, Outlook]:
         # Recorded episodes are homework, whose answer counts every line.
         model = new_model(setup, self.forget and setup.grid is not None)
-        q, explorer = new_table(setup, setup.actions, self.initial_value), self.explore.build(setup, self.policy)
+        q = new_table(setup, setup.actions, self.starting_values(setup, self.initial_value))
+        explorer = self.explore.build(setup, self.policy)
         return model, Outlook(q, explorer, self.policy is not None, setup.cell_of, model.exits)
 
     def followed(self, outlook: Outlook) -> Floats | None:

@@ -7,7 +7,6 @@ from gridsight.agents.base.learning import Moment
 from gridsight.arrays import Floats
 from gridsight.parts.display import Layer, Look, Picture, figure, new, old, sample, term
 from gridsight.parts.experience import Step, Update
-from gridsight.parts.exploration import EpsilonGreedy, Explore
 from gridsight.parts.features.pictures import weight_arithmetic
 from gridsight.parts.part import Context, Subject
 from gridsight.parts.scene import Scene
@@ -45,6 +44,7 @@ class TemporalDifference(Approximating):
 
     rule: ClassVar[Any]
     estimated: ClassVar[str] = "Q(s,a)"
+    takes_head_start: ClassVar[bool] = True
 
     def future(self) -> str:
         """How the formula writes what follows γ."""
@@ -69,7 +69,8 @@ class TemporalDifference(Approximating):
         return "Accumulating traces can grow until α × z overshoots: lower α or λ, or use replacing traces."
 
     def build(self, setup: Setup) -> Any:
-        values = self.features.build(setup, setup.actions if self.has_q else 1, self.initial_value)
+        initial = self.starting_values(setup, self.initial_value)
+        values = self.features.build(setup, setup.actions if self.has_q else 1, initial)
         traces = new_traces(setup, values, self.lambda_, self.traces)
         chooser, alpha = self.chooser(setup), self.alpha.build(setup)
         return self.rule(values, chooser, alpha, traces, setup.gamma, *self.further_parts(setup))
@@ -113,13 +114,3 @@ class TemporalDifference(Approximating):
         traced = values._replace(weights=trace_of_each_weight(subject.agent.traces))
         z = subject.by_cell(by_state(traced, subject.setup))
         return Picture(actions=z, label="trace", scale=1) if self.has_q else Picture(z[:, 0], label="trace", scale=1)
-
-
-class Control(TemporalDifference):
-    family: ClassVar[str] = "Control"
-    lacks: ClassVar[dict[str, str]] = {"policy": "it learns the value of its own choices"}
-
-    explore: Explore = EpsilonGreedy()
-
-    def chooser(self, setup: Setup) -> Any:
-        return self.explore.build(setup, getattr(self, "policy", None))

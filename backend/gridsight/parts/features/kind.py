@@ -23,7 +23,7 @@ class Representation(Part):
 
     kind: str
 
-    def build(self, setup: Setup, columns: int, initial: float = 0.0, name: str = "values") -> Values:
+    def build(self, setup: Setup, columns: int, initial: float | Floats = 0.0, name: str = "values") -> Values:
         """V with one column, or Q with one for each action."""
         raise NotImplementedError
 
@@ -32,7 +32,7 @@ class Tabular(Representation):
     title: ClassVar[str] = "Table"
     kind: Literal["table"] = "table"
 
-    def build(self, setup: Setup, columns: int, initial: float = 0.0, name: str = "values") -> Values:
+    def build(self, setup: Setup, columns: int, initial: float | Floats = 0.0, name: str = "values") -> Values:
         return new_table(setup, columns, initial, name)
 
 
@@ -64,7 +64,7 @@ class FeatureSet(Representation):
     def learns_over(self, world: World) -> tuple[object, ...]:
         return self, self.names_in(world.shape)
 
-    def build(self, setup: Setup, columns: int, initial: float = 0.0, name: str = "values") -> Linear:
+    def build(self, setup: Setup, columns: int, initial: float | Floats = 0.0, name: str = "values") -> Linear:
         weights = initial * self.level(len(self.names_in(setup.scene.world.shape)))
         basis = self.basis(setup.scene, columns)._replace(cell_of=setup.cell_of)
         return new_linear(setup.store, basis, columns, weights, name)

@@ -56,6 +56,11 @@ def goals_and_dangers(world: World) -> tuple[Bools, Bools]:
     return goals[numbers], dangers[numbers]
 
 
+def moves_to_goal(scene: Scene) -> Floats:
+    """The fewest moves from each cell, if nothing slips; ∞ if there is no way."""
+    return _moves_to(goals_and_dangers(scene.world)[0], _cells_ahead(scene), avoiding=~scene.acts)
+
+
 def _pay(tile: Tile, world: World) -> float:
     if tile.exit is not None:
         return tile.exit

@@ -1,0 +1,64 @@
+"""One-step learners that can store their steps and learn from them again."""
+
+from typing import Any, ClassVar
+
+from gridsight.agents.base.learning import Moment
+from gridsight.agents.base.temporal_difference import TemporalDifference
+from gridsight.parts.display import Working
+from gridsight.parts.part import Subject
+from gridsight.parts.replay.buffer import new_buffer
+from gridsight.parts.replay.drawing import BACKWARD, FORWARD, UNIFORM, new_drawer
+from gridsight.parts.replay.orders import AnyReplay
+from gridsight.parts.replay.replayer import Replayer
+from gridsight.parts.replay.staleness import measure_staleness
+from gridsight.parts.setup import Setup
+from gridsight.parts.shaping.shaper import Shaper
+from gridsight.parts.store import Store
+from gridsight.parts.traces import new_traces
+
+_LEAST_SURPRISE = 1e-4
+"""As a share of the largest reward."""
+
+
+class Replaying(TemporalDifference):
+    replay: AnyReplay = None
+
+    cuts_traces: ClassVar[bool] = False
+    """Its traces stop at an action that is not greedy."""
+
+    @classmethod
+    def accept(cls, data: dict[str, Any]) -> dict[str, Any]:
+        if data.get("lambda") and isinstance(data.get("replay"), dict):
+            data = data | {"replay": {"order": "backward", **data["replay"]}}
+        return super().accept(data)
+
+    def replayer(self, agent: Any, setup: Setup, shaper: Shaper) -> Replayer:
+        replay, scene, values = self.replay, setup.scene, agent[0]
+        store, order, updates = (setup.store, replay.code, replay.updates) if replay else (Store(), UNIFORM, 0)
+        buffer = new_buffer(store, replay.capacity if replay else 0, scene.mdp, setup.interrupted)
+        if buffer.tally.total:
+            measure_staleness(buffer, shaper)
+        least = _LEAST_SURPRISE * (scene.largest_reward or 1.0)
+        drawer = new_drawer(store, order, buffer, least, setup.stream("thinking"))
+        traces = new_traces(setup, values, self.lambda_ if order == FORWARD else 0.0, self.traces, "replay trace")
+        carry = setup.gamma * self.lambda_ if order == BACKWARD else 0.0
+        before = store.array("weights before replay", len(values.weights) if replay and self.is_linear else 0)
+        student = agent._replace(traces=traces)
+        return Replayer(
+            replay is not None, updates, student, buffer, drawer, carry, self.cuts_traces and carry > 0, before
+        )
+
+    def update_line(self, subject: Subject, moment: Moment | None) -> Working:
+        story, lines = super().update_line(subject, moment)
+        if not (self.replay and moment and subject.replayer.buffer.tally.total):
+            return Working(story, lines)
+        count = int(subject.replayer.drawer.cursor.latest)
+        done = f"then {count:,} stored step{'' if count == 1 else 's'} replayed by the same rule, {self.replay.manner}"
+        waits = not count and self.replay.updates and self.replay.code in (BACKWARD, FORWARD)
+        return Working(story, [*lines, rf"\text{{{'replay waits for an episode to finish' if waits else done}}}"])
+
+    def agent_at_update(self, subject: Subject) -> Any:
+        agent, replayer = subject.agent, subject.replayer
+        if not (len(replayer.before) and replayer.buffer.tally.total):
+            return agent
+        return agent._make([agent[0]._replace(weights=replayer.before), *agent[1:]])

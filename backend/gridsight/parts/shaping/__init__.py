@@ -1,0 +1,1 @@
+"""Shaping: advice, given as extra reward or as starting values."""
