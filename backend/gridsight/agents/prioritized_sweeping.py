@@ -65,7 +65,8 @@ class PrioritizedSweeping(Imagining):
 
     def build(self, setup: Setup) -> SweepingLearner:
         model, outlook = self.foundations(setup)
-        sweeper = new_sweeper(setup, model, outlook, self.alpha.build(setup), self.theta, self.initial_value)
+        initial = self.starting_values(setup, self.initial_value)
+        sweeper = new_sweeper(setup, model, outlook, self.alpha.build(setup), self.theta, initial)
         return SweepingLearner(model, outlook, sweeper, self.new_planned(setup))
 
     def formula(self) -> list[str]:

@@ -68,9 +68,11 @@ class Sweeper(NamedTuple):
             self.agenda.escalate(pair, abs(gap))
 
 
-def new_sweeper(setup: Setup, model: Model, outlook: Outlook, alpha: Schedule, theta: float, initial: float) -> Sweeper:
+def new_sweeper(
+    setup: Setup, model: Model, outlook: Outlook, alpha: Schedule, theta: float, initial: float | Floats
+) -> Sweeper:
     store, explorer = setup.store, outlook.explorer
-    terms = np.append([setup.gamma, theta, initial, explorer.k, outlook.passive], explorer.follower.chances)
+    terms = np.hstack([setup.gamma, theta, np.ravel(initial), explorer.k, outlook.passive, explorer.follower.chances])
     review = store.record("plan review", due=bool)
     review.due |= not np.array_equal(store.earlier("plan terms"), terms)
     store.array("plan terms", len(terms))[:] = terms

@@ -29,21 +29,21 @@ _ENTRY = records(
 class Buffer(NamedTuple):
     """Steps are numbered from 0 as they come, and each is kept at its number modulo the capacity."""
 
-    entries: Any
+    ring: Any
     tally: Any
     """`total` steps, of which the last `running` are of an unfinished episode; the sum of what is held `stale`."""
     mdp: Mdp
 
     def held_steps(self) -> int:
-        return min(int(self.tally.total), len(self.entries))
+        return min(int(self.tally.total), len(self.ring))
 
-    def slot_of(self, number: int) -> int:
-        return int(np.int64(np.uint64(number) % np.uint64(len(self.entries))))
+    def slot_for(self, number: int) -> int:
+        return int(np.int64(np.uint64(number) % np.uint64(len(self.ring))))
 
     def store_step(self, step: Step, cell: int, outcome: int, onward: int) -> int:
         """Keep a step in place of the oldest, and return its slot."""
-        slot, cols = self.slot_of(self.tally.total), self.mdp.cols
-        entry = self.entries[slot]
+        slot, cols = self.slot_for(self.tally.total), self.mdp.cols
+        entry = self.ring[slot]
         keep_step(entry, step)
         self.tally.stale -= entry.stale
         entry.chance, entry.stale, entry.earlier = self.mdp.chance[outcome], 0.0, self.tally.running
@@ -51,13 +51,13 @@ class Buffer(NamedTuple):
         entry.landing = _spot(self.mdp.landing[outcome], cols)
         self.tally.total += 1
         self.tally.running += 1
-        if step.last or self.tally.running == len(self.entries):
+        if step.last or self.tally.running == len(self.ring):
             self.finish_episode()
         return slot
 
     def finish_episode(self) -> None:
         for later in range(self.tally.running):
-            self.entries[self.slot_of(self.tally.total - 1 - later)].later = later
+            self.ring[self.slot_for(self.tally.total - 1 - later)].later = later
         self.tally.running = 0
 
 
@@ -77,12 +77,12 @@ def cells_at(spots: Ints, mdp: Mdp) -> Ints:
 def new_buffer(store: Store, capacity: int, mdp: Mdp, interrupted: bool) -> Buffer:
     tally, earlier = store.record("buffer tally", total=int, running=int, stale=float), store.earlier("buffer")
     same_size = earlier is None or len(earlier) == capacity
-    entries = store.array("buffer", capacity, dtype=_ENTRY, used=tally.total if same_size else 0)
+    ring = store.array("buffer", capacity, dtype=_ENTRY, used=tally.total if same_size else 0)
     if not same_size:
         kept = min(tally.total, len(earlier), capacity)
-        entries[:kept] = earlier[np.arange(tally.total - kept, tally.total) % len(earlier)]
+        ring[:kept] = earlier[np.arange(tally.total - kept, tally.total) % len(earlier)]
         tally.total, tally.running = kept, min(tally.running, kept)
-    buffer = Buffer(entries, tally, mdp)
+    buffer = Buffer(ring, tally, mdp)
     if interrupted or tally.running == capacity:
         buffer.finish_episode()
     return buffer

@@ -28,7 +28,7 @@ class Drawer(NamedTuple):
 
     def draw_replays(self, buffer: Buffer, count: int) -> int:
         """Add up to `count` draws, and say how many. All come before any update, so that waits for memory overlap."""
-        held, newest = buffer.held_steps(), buffer.slot_of(buffer.tally.total - 1)
+        held, newest = buffer.held_steps(), buffer.slot_for(buffer.tally.total - 1)
         if self.order == PRIORITY:
             self.draw_by_priority(count, held, newest)
         elif self.order >= BACKWARD:
@@ -55,11 +55,11 @@ class Drawer(NamedTuple):
             draw.opens = cursor.left == 0 or cursor.next < oldest
             if draw.opens:
                 chosen = finished - 1 if cursor.finished < finished else oldest + self.rng.below(finished - oldest)
-                entry = buffer.entries[buffer.slot_of(chosen)]
+                entry = buffer.ring[buffer.slot_for(chosen)]
                 first, final = max(oldest, chosen - entry.earlier), chosen + entry.later
                 cursor.finished, cursor.left = finished, final - first + 1
                 cursor.next = final if self.order == BACKWARD else first
-            draw.slot, draw.age = buffer.slot_of(cursor.next), total - 1 - cursor.next
+            draw.slot, draw.age = buffer.slot_for(cursor.next), total - 1 - cursor.next
             cursor.next += -1 if self.order == BACKWARD else 1
             cursor.left -= 1
         return count
@@ -93,14 +93,14 @@ class Drawer(NamedTuple):
 
 def new_drawer(store: Store, order: int, buffer: Buffer, least: float, rng: Stream) -> Drawer:
     # Another order or capacity begins its draws anew.
-    name, capacity = f"replay {order} of {len(buffer.entries)}", len(buffer.entries)
+    name, capacity = f"replay {order} of {len(buffer.ring)}", len(buffer.ring)
     draws = store.records(f"{name} draws", DRAWS_KEPT if capacity else 0, slot=int, age=int, mass=float, opens=bool)
     cursor = store.record(f"{name} cursor", drawn=int, latest=int, next=int, left=int, finished=int, carried=float)
     width = 1 << (capacity - 1).bit_length() if order == PRIORITY else 0
     sums = store.array("replay priorities", 2 * width, used=0)
     if width:
         held = buffer.held_steps()
-        sums[width : width + held] = np.sqrt(buffer.entries["surprise"][:held] + least)
+        sums[width : width + held] = np.sqrt(buffer.ring["surprise"][:held] + least)
     while width := width // 2:
         sums[width : 2 * width] = sums[2 * width : 4 * width].reshape(-1, 2).sum(axis=1)
     return Drawer(order, draws, cursor, sums, least, rng)

@@ -21,20 +21,20 @@ _MOST_DRAWN = 100
 def replayed_moves(replayer: Replayer) -> list[tuple[int, int]]:
     """The cells from and to of the steps that were replayed after the last real one."""
     mdp, count = replayer.buffer.mdp, int(replayer.drawer.cursor.latest)
-    entries = replayer.buffer.entries[latest_draws(replayer.drawer, count)["slot"][:_MOST_DRAWN]]
+    entries = replayer.buffer.ring[latest_draws(replayer.drawer, count)["slot"][:_MOST_DRAWN]]
     moves = zip(cells_at(entries["origin"], mdp).tolist(), cells_at(entries["landing"], mdp).tolist(), strict=True)
     return [(cell, cell if to == END else to) for cell, to in moves if max(cell, to) < mdp.states]
 
 
 def draw_buffer(subject: Subject, look: Look) -> Picture:
     replayer, buffer = subject.replayer, subject.replayer.buffer
-    held = buffer.entries[: buffer.held_steps()]
+    held = buffer.ring[: buffer.held_steps()]
     entries = held[latest_draws(replayer.drawer)["slot"]] if look.choice == 0 else held
     counts = _by_action(subject, entries)
     if look.choice < 2:
         numbers, label = np.where(counts > 0, counts, np.nan), ("replays", "steps")[look.choice]
     else:
-        ages = (buffer.tally.total - 1 - np.arange(len(held))) % len(buffer.entries)
+        ages = (buffer.tally.total - 1 - np.arange(len(held))) % len(buffer.ring)
         amounts, label = (ages, "mean age") if look.choice == 2 else (held["surprise"], "mean |difference|")
         numbers = _mean(_by_action(subject, held, amounts), counts)
     return Picture(actions=numbers, unvisited=~np.any(counts, axis=1), label=label, panels=[_ages(replayer)])
@@ -42,7 +42,7 @@ def draw_buffer(subject: Subject, look: Look) -> Picture:
 
 def draw_stale(subject: Subject, look: Look) -> Picture:
     buffer = subject.replayer.buffer
-    held = buffer.entries[: buffer.held_steps()]
+    held = buffer.ring[: buffer.held_steps()]
     counts = _by_action(subject, held)
     stale = _mean(_by_action(subject, held, held["stale"]), counts)
     note = (
@@ -63,9 +63,7 @@ def draw_stale(subject: Subject, look: Look) -> Picture:
 def buffer_scores(replayer: Replayer) -> list[Score]:
     buffer, ages = replayer.buffer, latest_draws(replayer.drawer)["age"]
     return [
-        Score(
-            "Steps stored", f"{buffer.held_steps():,} of {len(buffer.entries):,}", "The oldest is that many steps old."
-        ),
+        Score("Steps stored", f"{buffer.held_steps():,} of {len(buffer.ring):,}", "The oldest is that many steps old."),
         Score("Age of replays", float(ages.mean()) if len(ages) else None, "The mean, in steps, of the latest ones."),
         Score("Stale steps", _stale_share(replayer), "The present world would no longer give them."),
     ]
@@ -74,7 +72,7 @@ def buffer_scores(replayer: Replayer) -> list[Score]:
 def old_choices(subject: Subject) -> list[Score]:
     """For a learner that stores its next action, as Sarsa does."""
     replayer, greedy = subject.replayer, subject.reading.greedy
-    entries = replayer.buffer.entries[latest_draws(replayer.drawer)["slot"]]
+    entries = replayer.buffer.ring[latest_draws(replayer.drawer)["slot"]]
     cells = cells_at(entries["onward"], subject.scene.mdp)
     chosen = (entries["next_action"] != NO_ACTION) & (cells < subject.scene.mdp.states)
     if greedy is None or not chosen.any():

@@ -37,7 +37,7 @@ class Replayer(NamedTuple):
                 cursor.carried = 0.0
                 if drawer.order == FORWARD:
                     self.student.traces.wipe()
-            s, a, r, s_next, a_next, ended, last = step_in(self.buffer.entries[draw.slot])
+            s, a, r, s_next, a_next, ended, last = step_in(self.buffer.ring[draw.slot])
             cut = self.cuts and values.value(s, a) < values.row(s).highest()
             # Going backward, the λ-return is the one-step sample + γλ × what the later step has yet to learn.
             update = self.student.learn(
@@ -50,6 +50,6 @@ class Replayer(NamedTuple):
         return False
 
     def note_surprise(self, slot: int, update: Update) -> None:
-        self.buffer.entries[slot].surprise = surprise = abs(update.sample - update.old)
+        self.buffer.ring[slot].surprise = surprise = abs(update.sample - update.old)
         if self.drawer.order == PRIORITY:
             self.drawer.prioritise(slot, surprise)

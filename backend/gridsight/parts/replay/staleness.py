@@ -17,7 +17,7 @@ _ROUNDING = 1e-9
 
 
 def measure_staleness(buffer: Buffer, shaper: Shaper) -> None:
-    held = buffer.entries[: buffer.held_steps()]
+    held = buffer.ring[: buffer.held_steps()]
     origins, landings, onwards = (cells_at(held[field], buffer.mdp) for field in ("origin", "landing", "onward"))
     _mark_stale(held, origins, landings, onwards, buffer.mdp, shaper)
     buffer.tally.stale = held["stale"].sum()
