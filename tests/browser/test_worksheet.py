@@ -19,7 +19,7 @@ def log_box(sheet):
 
 
 def expect_row(sheet, *texts):
-    row = sheet.locator(".headline tbody tr").filter(has=sheet.page.get_by_role("cell", name=texts[0], exact=True))
+    row = sheet.locator(".headline tbody tr").filter(has=sheet.page.locator(f"td:first-child:text-is('{texts[0]}')"))
     expect(row.get_by_role("cell")).to_have_text(list(texts))
 
 
@@ -30,7 +30,8 @@ def test_the_lectures_episodes_from_upload_to_answer_key(sim, sheet):
     expect(sheet.locator(".worked")).to_have_count(12)
     expect(sheet.locator(".worked").nth(10)).to_contain_text("V(C) = 1.5625")
 
-    sim.type("Learning rate α", 1)
+    sheet.get_by_role("spinbutton", name="Learning rate α").fill("1")
+    sim.page.keyboard.press("Enter")
     expect(sheet.locator(".worked").nth(2)).to_contain_text("V(D) = 10")
     with sim.page.expect_download() as download:
         sim.press("Export answer key")

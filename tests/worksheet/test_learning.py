@@ -87,6 +87,12 @@ def test_traces_clear_between_episodes_and_show_what_they_change():
     assert result.working[-1].result == "V(B) = 0.5, V(C) = 0.36"
 
 
+def test_a_method_that_solves_for_its_values_claims_none_on_the_way():
+    result = gridsight.learn(LECTURE, "least_squares")
+    assert result.values["C"] == pytest.approx(4)
+    assert {step.result for step in result.working} == {""}
+
+
 def test_sarsa_uses_the_logged_next_action():
     result = gridsight.learn("B, l, x, 8\nB, r, x, -8\nA, l, B, 0\nB, r, A, 0\n", "sarsa")
     assert result.q == {"A": {"l": -2, "r": 0}, "B": {"l": 4, "r": -4}}

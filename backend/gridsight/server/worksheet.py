@@ -10,7 +10,7 @@ from gridsight.worksheet.answer import Answer, answer
 from gridsight.worksheet.key import answer_key
 from gridsight.worksheet.methods import Rates, offered
 from gridsight.worksheet.problem import Problem
-from gridsight.worksheet.pupil import LONGEST_UNCOMPILED
+from gridsight.worksheet.pupil import is_long
 from gridsight.worksheet.reader import read_log
 from gridsight.worksheet.recording import next_episodes, so_far
 from gridsight.worksheet.tables import details, rates_of, side_by_side, summary
@@ -60,7 +60,7 @@ def _answers(
     problem: Problem, rates: Rates, message: messages.Learn, say_status: Callable[[str, str], None]
 ) -> list[Answer]:
     first, count = (0, KEY_STEPS) if message.key else (message.first, PAGE_STEPS)
-    long = len(problem.log.state) > LONGEST_UNCOMPILED
+    long = any(is_long(len(problem.log.state), rates.for_method(name)) for name in message.algorithms)
     if long:
         say_status("compiling", _LONG)
     try:

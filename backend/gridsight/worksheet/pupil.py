@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridsight.agents.base.learning import Learning, Moment
+from gridsight.agents.base.temporal_difference import TemporalDifference
 from gridsight.agents.model_based import ModelBased
 from gridsight.arrays import Floats, Ints
 from gridsight.engine.feed import compiled_for, feed
@@ -33,6 +34,12 @@ class Worked(NamedTuple):
     """What it comes to, such as V(B) = −0.5. Like the story, it is text and no formula."""
 
 
+def is_long(steps: int, algorithm: Learning) -> bool:
+    """Whether so many steps call for compiled code. One that plans does the work of some 20 steps in each."""
+    plans = algorithm.family == "Model-based" and not isinstance(algorithm, ModelBased)
+    return steps * (20 if plans else 1) > LONGEST_UNCOMPILED
+
+
 class Pupil:
     def __init__(self, problem: Problem, algorithm: Learning, gamma: float) -> None:
         self.problem, self.algorithm = problem, algorithm
@@ -50,7 +57,7 @@ class Pupil:
         self._steps = problem.steps(self.rows, algorithm.looks_ahead)
         self._last_update = records(1, **UPDATE_FIELDS)[0]
         self._fed = self._steps, self.agent, self.setup.tried, self.setup.status, self._last_update
-        long = len(self.rows) > LONGEST_UNCOMPILED
+        long = is_long(len(self.rows), algorithm)
         self._feed = compiled_for(algorithm.variant, *self._fed, 0, _RUNAWAY) if long else feed
 
     @property
@@ -92,13 +99,17 @@ class Pupil:
         if not visit.counts:
             return [r"\text{Not the first visit of this episode, so its return is left out.}"], ""
         averaging: Any = getattr(self.algorithm, "averaging", None)
-        lines = [_return_after(episode, t), *([averaging(visit)] if averaging else [])]
+        if not averaging:
+            return [_return_after(episode, t)], ""
+        lines = [_return_after(episode, t), averaging(visit)]
         return lines, self._equation(step.state.id, step.action, visit["update"]["new"])
 
     def _result(self, moment: Moment, before: Floats) -> str:
         if self.only_counts:
             times = self.agent.model.outcomes[self.agent.model.tally.latest].times
             return f"N({moment.state}, {moment.action}, {moment.next_state}) = {times:,}"
+        if not getattr(self.algorithm, "nudges", True):  # It solves for its values, so a step leaves none to show.
+            return ""
         own = moment.step.state.id, moment.step.action if self.algorithm.has_q else 0
         after = self._traced()
         others = [(s, a) for s, a in np.argwhere(after != before).tolist() if (s, a) != own]
@@ -108,7 +119,7 @@ class Pupil:
 
     def _traced(self) -> Floats:
         """A copy of the estimates, by state and action, where traces may change several in a step; else empty."""
-        if not (getattr(self.algorithm, "lambda_", 0) and hasattr(self.algorithm, "traces")):
+        if not (getattr(self.algorithm, "lambda_", 0) and isinstance(self.algorithm, TemporalDifference)):
             return np.zeros((0, 0))
         estimate = self.algorithm.estimate(self.agent, self.setup)
         return np.array(estimate.q if self.algorithm.has_q else estimate.values).reshape(self.setup.states, -1)
