@@ -10,6 +10,7 @@ from gridsight.agents.base.learning import Moment
 from gridsight.agents.base.shaped import Shaped
 from gridsight.agents.base.temporal_difference import InitialValue
 from gridsight.arrays import Floats
+from gridsight.errors import InputError
 from gridsight.parts.display import Layer, Look, Panel, Picture, Score, Working, figure, term
 from gridsight.parts.exploration import EpsilonGreedy, Explore
 from gridsight.parts.model.comparison import model_error, model_panel
@@ -97,6 +98,10 @@ class Modelling(Shaped):
         )
 
     def layers(self, context: Context) -> list[Layer]:
+        try:
+            context.sensor.require_cell("a model of cells")
+        except InputError:
+            return super().layers(context)
         wrong = "½ Σ |T̂ − T|: how much of each action's learned chances is misplaced. After an edit, the stale part."
         return [*super().layers(context), Layer("model", "Model error", wrong, _draw_error)]
 

@@ -36,6 +36,8 @@ def model_error(model: Model, setup: Setup) -> Floats:
 def model_panel(model: Model, setup: Setup, cell: int, note: str | None) -> Panel:
     scene, mdp = setup.scene, setup.scene.mdp
     title = f"Model of {scene.place(cell)}"
+    if cell not in setup.cell_of:
+        return text(title, "Its states are not cells, so its model cannot be set beside the true one.")
     pairs, columns, chances, numbers = _learned(model, setup, cell)
     if not len(pairs):
         return text(title, "Nothing has been tried here yet.")
