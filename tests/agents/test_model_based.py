@@ -35,7 +35,7 @@ def recorded(transitions, states, actions, gamma=1.0):
 
 def test_the_lectures_four_episodes():
     agent, estimate, working = recorded(LECTURE[:-1], 5, 3)
-    assert "T̂ = 1/4 = 0.25" in working.lines[-1]
+    assert "T̂(s,a,s′) = 1/4 = 0.25" in working.lines[-1]
     agent, estimate, _ = recorded(LECTURE, 5, 3)
     assert estimate.values == pytest.approx([-10, 3, 4, 10, 3], abs=1e-12)
     assert np.isfinite(estimate.q).sum() == 5
@@ -108,6 +108,6 @@ def test_without_a_discount():
 def test_the_update_line_has_the_counts_and_the_solved_values():
     run = started(small("S.G", actions=["E"]), {"algorithm": "model_based"})
     run.advance(3)
-    line = Viewer(run).frame(View(), hurried=False)["agents"][0]["working"]["lines"][-1]
-    assert "2/2 = 1" in line
+    *_, counted, line = Viewer(run).frame(View(), hurried=False)["agents"][0]["working"]["lines"]
+    assert "2/2 = 1" in counted
     assert line.endswith(r"\new{0.9} = \sample{1 × [0 + 0.9 × 1]}")

@@ -60,11 +60,11 @@ def test_a_changed_reward_is_noticed():
 
 def test_the_inspector_sets_the_counts_beside_the_truth():
     world = small("S.C", {"C": {"restart": True, "reward": -5}}, actions=["E"], slip={"stay": 0.25})
-    runner = after(40_000, world)
-    fall, stay = model_panel(runner.agent.model, runner.setup, 1, None)["rows"]
-    assert fall[2] + stay[2] == runner.setup.tried[1, 0]
-    assert fall[:2] + fall[3:] == ["east", "[0, 0]", pytest.approx(0.75, abs=0.01), 0.75, pytest.approx(-5), -5]
-    assert stay[:2] + stay[3:] == ["", "[0, 1]", pytest.approx(0.25, abs=0.01), 0.25, 0, 0]
+    runner = after(400_000, world)
+    heading, fall, stay = model_panel(runner.agent.model, runner.setup, 1)["rows"]
+    assert heading[:2] == ["east", runner.setup.tried[1, 0]] == ["east", fall[1] + stay[1]]
+    assert " ".join(fall[:1] + fall[2:]).split() == ["[0,", "0]", "0.75", "(0.75)", "−5", "(−5)"]
+    assert " ".join(stay[:1] + stay[2:]).split() == ["[0,", "1]", "0.25", "(0.25)", "0", "(0)"]
 
 
 def test_the_agenda_gives_the_most_urgent_first():

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from gridsight.agents.base.algorithm import Estimate
 from gridsight.agents.base.learning import Moment
-from gridsight.agents.base.modelling import EXPECTATION, Modelling, counting, expectation
+from gridsight.agents.base.modelling import Modelling, counting, expectation
 from gridsight.jit import compiled
 from gridsight.parts.display import Score, figure, new, sample
 from gridsight.parts.experience import Seen, Step, Update
@@ -71,9 +71,12 @@ class ModelBased(Modelling):
             solve_model(agent.model, agent.solver, self.followed(agent.outlook))
         return agent.solver
 
+    def future(self) -> str:
+        """What it reports leaves out any bonus."""
+        return super().future() if self.policy else "max_{a′} Q(s′,a′)"
+
     def formula(self) -> list[str]:
-        backup = "V(s) = Σ_{a} π(a|s) Q(s,a)" if self.policy else "V(s) = max_{a} Q(s,a)"
-        return [rf"T̂ = N(s,a,s′)/N(s,a) \text{{, }} Q(s,a) = {sample(EXPECTATION)} \text{{, }} {backup}"]
+        return [f"Q(s,a) = {self.expected_target()}"]
 
     def arithmetic(self, agent: ModelLearner, moment: Moment) -> list[str]:
         if agent.solver.recorded:
@@ -81,7 +84,7 @@ class ModelBased(Modelling):
         solver = self._solved(agent)
         q = figure(solver.q[moment.step.state.id, moment.step.action])
         terms = sample(expectation(agent.model, moment, solver.values))
-        return [rf"{counting(agent.model)} \text{{, }} {new(q)} = {terms}"]
+        return [counting(agent.model), f"{new(q)} = {terms}"]
 
     def scores(self, subject: Subject) -> list[Score]:
         unsettled = Score("Value iteration", "stopped early", "This model is too large and tangled to solve exactly.")

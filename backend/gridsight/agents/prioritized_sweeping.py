@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from gridsight.agents.base.imagining import Imagining
 from gridsight.agents.base.learning import Moment
-from gridsight.agents.base.modelling import EXPECTATION, counting
+from gridsight.agents.base.modelling import counting
 from gridsight.agents.base.temporal_difference import moving_average, moving_average_of
 from gridsight.arrays import Ints
 from gridsight.jit import compiled
@@ -70,11 +70,11 @@ class PrioritizedSweeping(Imagining):
         return SweepingLearner(model, outlook, sweeper, self.new_planned(setup))
 
     def formula(self) -> list[str]:
-        return [rf"{moving_average('Q(s,a)', sample(EXPECTATION))} \text{{, }} V(s′) = {self.future()}"]
+        return [moving_average("Q(s,a)", self.expected_target())]
 
     def arithmetic(self, agent: SweepingLearner, moment: Moment) -> list[str]:
         real = moving_average_of(moment.update, sample(term(moment.update.sample)))
-        return [rf"{counting(agent.model)} \text{{, }} {real}", self.planning_line(agent, "the most out of date first")]
+        return [counting(agent.model), real, self.planning_line(agent, "the most out of date first")]
 
     def scores(self, subject: Subject) -> list[Score]:
         waiting = int(subject.agent.sweeper.agenda.heap.length)

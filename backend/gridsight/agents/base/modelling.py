@@ -11,7 +11,7 @@ from gridsight.agents.base.shaped import Shaped
 from gridsight.agents.base.temporal_difference import InitialValue
 from gridsight.arrays import Floats
 from gridsight.errors import InputError
-from gridsight.parts.display import Layer, Look, Panel, Picture, Score, Working, figure, term
+from gridsight.parts.display import Layer, Look, Panel, Picture, Score, Working, figure, sample, term
 from gridsight.parts.exploration import EpsilonGreedy, Explore
 from gridsight.parts.model.comparison import model_error, model_panel
 from gridsight.parts.model.counts import MOST_OUTCOMES, Model, model_rows, new_model, row_of
@@ -24,10 +24,9 @@ from gridsight.parts.setup import Setup
 from gridsight.parts.table import new_table, whole
 from gridsight.schema import Flag, Shown
 
-EXPECTATION = "Σ_{s′} T̂(s,a,s′) [R̂(s,a,s′) + γ V(s′)]"
 WANING = EpsilonGreedy(epsilon=ByVisits(halving=10, power=0.5))
 """An agent that trusts its model at once would, at a small fixed ε, keep to the first route that it found."""
-_MOST_TERMS = 3
+_MOST_TERMS = 2
 
 
 class Modelling(Shaped):
@@ -86,6 +85,9 @@ class Modelling(Shaped):
         """How a formula writes V(s′)."""
         return "Σ_{a′} π(a′|s′) Q(s′,a′)" if self.policy else "max_{a′} " + self.explore.hope("s′", "a′")
 
+    def expected_target(self) -> str:
+        return sample(f"Σ_{{s′}} T̂ [R̂ + γ {self.future()}]")
+
     def working(self, agent: Any, moment: Moment) -> Working:
         story, lines = super().working(agent, moment)
         if dropped := agent.model.tally.forgot:
@@ -102,12 +104,11 @@ class Modelling(Shaped):
             context.sensor.require_cell("a model of cells")
         except InputError:
             return super().layers(context)
-        wrong = "½ Σ |T̂ − T|: how much of each action's learned chances is misplaced. After an edit, the stale part."
-        return [*super().layers(context), Layer("model", "Model error", wrong, _draw_error)]
+        wrong = "Its error, ½ Σ |T̂ − T|: how much of each action's T̂ is misplaced. After an edit, the stale part."
+        return [*super().layers(context), Layer("model", "Model", wrong, _draw_error)]
 
     def inspect(self, subject: Subject, cell: int) -> list[Panel]:
-        note = "Counts, and the T̂ and R̂ that they give, beside the world's true T and R."
-        return [model_panel(subject.agent.model, subject.setup, cell, note), *super().inspect(subject, cell)]
+        return [model_panel(subject.agent.model, subject.setup, cell), *super().inspect(subject, cell)]
 
     def scores(self, subject: Subject) -> list[Score]:
         found = super().scores(subject)
@@ -118,18 +119,18 @@ class Modelling(Shaped):
 
 def _draw_error(subject: Subject, look: Look) -> Picture:
     error = model_error(subject.agent.model, subject.setup)
-    return Picture(actions=error, unvisited=subject.reading.unvisited, label="T̂ misplaced", scale=1)
+    return Picture(actions=error, unvisited=subject.reading.unvisited, label="error in T̂", scale=1)
 
 
 def counting(model: Model) -> str:
     """What the last step has made of T̂ and R̂."""
     row = row_of(model, model.tally.latest)
     tries = model.pairs[row.state * model.actions + row.action].times
-    return rf"T̂ = {row.times}/{tries} = {figure(row.chance)} \text{{, }} R̂ = {figure(row.reward)}"
+    return rf"T̂(s,a,s′) = {row.times}/{tries} = {figure(row.chance)} \text{{, }} R̂(s,a,s′) = {figure(row.reward)}"
 
 
 def expectation(model: Model, moment: Moment, values: Floats) -> str:
-    """`EXPECTATION` in numbers, for the pair of the last step."""
+    """Σ T̂ [R̂ + γ V(s′)] in numbers, for the pair of the last step."""
     rows = model_rows(model, moment.step.state.id * model.actions + moment.step.action)
     rows.sort(key=lambda row: -row.times)
     futures: Sequence[float] = [0.0 if row.next_state is None else values[row.next_state] for row in rows]

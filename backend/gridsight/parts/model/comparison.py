@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from gridsight.arrays import Floats, Ints
-from gridsight.parts.display import Panel, table, text
+from gridsight.parts.display import Panel, figure, table, text
 from gridsight.parts.model.counts import Model
 from gridsight.parts.setup import Setup
 from gridsight.world.mdp import END, Kind, Mdp
@@ -33,7 +33,7 @@ def model_error(model: Model, setup: Setup) -> Floats:
     return error
 
 
-def model_panel(model: Model, setup: Setup, cell: int, note: str | None) -> Panel:
+def model_panel(model: Model, setup: Setup, cell: int) -> Panel:
     scene, mdp = setup.scene, setup.scene.mdp
     title = f"Model of {scene.place(cell)}"
     if cell not in setup.cell_of:
@@ -41,8 +41,9 @@ def model_panel(model: Model, setup: Setup, cell: int, note: str | None) -> Pane
     pairs, columns, chances, numbers = _learned(model, setup, cell)
     if not len(pairs):
         return text(title, "Nothing has been tried here yet.")
-    names = {mdp.states: "end", -1: "off the map"}
+    names = {mdp.states: "end", mdp.states + 1: "gone"}
     rows: list[list[object]] = []
+    headings = []
     for a, word in enumerate(scene.action_words(cell)):
         mine = pairs == cell * mdp.actions + a
         counted, true_chance, true_pay = model.outcomes[numbers[mine]], *_true_row(mdp, cell * mdp.actions + a)
@@ -53,18 +54,27 @@ def model_panel(model: Model, setup: Setup, cell: int, note: str | None) -> Pane
         )
         size = np.maximum(chance, true_chance)
         order = np.flatnonzero(size)[np.argsort(-size[size > 0], kind="stable")]
+        headings.append(len(rows))
+        rows.append([word, int(times.sum()), "", ""])
         for to in order[:_ROWS_AN_ACTION]:
-            name = names.get(to if to <= mdp.states else -1) or str(scene.place(to))
-            rewards = [
-                total[to] / share[to] if share[to] else None
-                for total, share in ((pay, chance), (true_pay, true_chance))
-            ]
-            t_hat = chance[to] if mine.any() else None
-            rows.append([word if to == order[0] else "", name, int(times[to]), t_hat, true_chance[to], *rewards])
+            # A space that does not break keeps the name on one line.
+            name = names.get(to) or str(scene.place(to)).replace(" ", "\N{NO-BREAK SPACE}")
+            chances_shown = _beside(chance[to] if mine.any() else None, true_chance[to])
+            r_hat = pay[to] / chance[to] if chance[to] else None
+            r = true_pay[to] / true_chance[to] if true_chance[to] else None
+            rows.append([name, int(times[to]), chances_shown, _beside(r_hat, r)])
         if len(rest := order[_ROWS_AN_ACTION:]):
-            shares = chance[rest].sum(), true_chance[rest].sum()
-            rows.append(["", f"{len(rest):,} more", int(times[rest].sum()), *shares, None, None])
-    return table(title, ["a", "s′", "count", "T̂", "T", "R̂", "R"], rows, note=note)
+            chances_shown = _beside(chance[rest].sum(), true_chance[rest].sum())
+            rows.append([f"{len(rest):,} more", int(times[rest].sum()), chances_shown, ""])
+    return table(title, ["s′", "count", "T̂ (true)", "R̂ (true)"], rows, headings)
+
+
+def _beside(learned: float | None, true: float | None) -> str:
+    shown = (
+        "–" if number is None else figure(float(f"{number:.2g}") if abs(number) < 1 else number)
+        for number in (learned, true)
+    )
+    return "{}\N{NO-BREAK SPACE}({})".format(*shown)
 
 
 def _learned(model: Model, setup: Setup, cell: int | None = None) -> tuple[Ints, Ints, Floats, Ints]:
