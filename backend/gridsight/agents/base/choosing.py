@@ -116,7 +116,7 @@ class Choosing(Algorithm):
 class OptionLearning(Choosing, Learning):
     """Builds `rule`, whose fields are a `Caller` and `gamma`."""
 
-    alpha: Alpha = Constant(value=0.25)
+    alpha: Alpha = Constant(value=0.1)
     explore: Explore = EpsilonGreedy()
     initial_value: InitialValue = 0.0
 

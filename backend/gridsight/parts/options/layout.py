@@ -55,6 +55,7 @@ def _to_doorways(rows: tuple[str, ...], walls: str, most_per_room: int) -> Layou
     is_open = ~np.isin(np.array([list(row) for row in rows]), list(walls))
     gaps = _gaps(is_open)
     upright = _gaps(is_open.T).T
+    # Gaps that touch would make a doorway more than one step deep.
     gaps |= upright & ~_whole_runs(upright.T, ndimage.binary_dilation(gaps).T).T
     # A gap that parts no rooms is ordinary floor. Of the rest, those between the largest rooms are kept.
     room_at, gap_at, links = _rooms(is_open, gaps)
@@ -84,14 +85,17 @@ def _whole_runs(cells: Bools, touched: Bools) -> Bools:
 
 
 def _gaps(is_open: Bools) -> Bools:
-    """Short stretches of a row where the way north or south is at its narrowest, and then widens."""
-    runs = _runs(is_open)
+    """The middle row of each narrow passage that opens out both to the north and to the south."""
+    runs, row = _runs(is_open), np.indices(is_open.shape)[0]
     width = np.bincount(runs.ravel())[runs] * is_open
     north, south = np.pad(width, ((1, 0), (0, 0)))[:-1], np.pad(width, ((0, 1), (0, 0)))[1:]
-    passes = (np.minimum(north, south) >= width) & (np.maximum(north, south) > width)
-    gaps = _whole_runs(is_open, passes & (width <= WIDEST_DOORWAY))
-    # In a wall two cells thick, both ends of the passage qualify, and one is enough.
-    return gaps & ~_whole_runs(gaps, np.pad(gaps, ((1, 0), (0, 0)))[:-1])
+    gaps = np.zeros_like(is_open)
+    for narrow in range(1, WIDEST_DOORWAY + 1):
+        passage = ndimage.label(width == narrow)[0]
+        opens_out = (passage > 0) & np.isin(passage, np.intersect1d(passage[north > narrow], passage[south > narrow]))
+        middle = np.bincount(passage.ravel(), row.ravel()) // np.maximum(np.bincount(passage.ravel()), 1)
+        gaps |= opens_out & (row == middle[passage])
+    return gaps
 
 
 def _rooms(is_open: Bools, doorways: Bools) -> tuple[Ints, Ints, dict[tuple[int, int], int]]:
