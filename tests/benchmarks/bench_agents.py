@@ -30,6 +30,8 @@ CONFIGURATIONS = [
     ("Sarsa with 25 Fourier waves", {"algorithm": "sarsa", "features": "fourier"}, EXACT, 0.05),
     ("Q-learning with named features", {"features": "named"}, EXACT, 0.05),
     ("TD with radial bumps", {"algorithm": "td", "features": "rbf"}, EXACT, 0.05),
+    ("SMDP Q, two sub-goals", learner("smdp_q", options={"kind": "subgoals", "cells": [[2, 5], [6, 7]]}), EXACT, 0.25),
+    ("Option-critic, four options", {"algorithm": "option_critic"}, EXACT, 0.05),
 ]
 LARGE_GOAL = 0.25
 SIZE_LIMITED = {"successor"}
