@@ -28,7 +28,9 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Learn from recorded episodes, in order, and print the working."""
-    atexit.register(gc.freeze)  # Sweeping up all that numba made would only delay the exit.
+    # Importing numba and reading a long log make many objects and little garbage, so sweeping would only cost time.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     rates = {"alpha": _rate(alpha), "gamma": gamma, "lambda_": lambda_}
     settings = rates | {"initial_value": initial_value, "first_visit": first_visit or None}
     try:
