@@ -49,11 +49,11 @@ class MonteCarloLearner(NamedTuple):
             for t in range(self.episode.close(future)):
                 visit = self.episode.visits[t]
                 if visit.counts:
-                    update = self.move_towards(seen_in(visit.state), visit.action, visit.G)
+                    update = self.learn_return(seen_in(visit.state), visit.action, visit.G)
                     keep_update(visit.update, update)
         return update
 
-    def move_towards(self, s: Seen, a: int, G: float) -> Update:
+    def learn_return(self, s: Seen, a: int, G: float) -> Update:
         old, alpha = self.q.value(s, a), self.alpha.after(self.n[s.id, a])
         self.q.nudge(s, a, alpha * (G - old))
 
