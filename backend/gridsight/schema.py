@@ -49,8 +49,8 @@ class Shown:
     folded: bool = False
     none: str = "None"
     """What a select calls null, where the setting may be null."""
-    options: tuple[tuple[str, str], ...] = ()
-    """For a setting that is one of a few words: each word and its label."""
+    options: tuple[tuple[str | int, str], ...] = ()
+    """For a setting that is one of a few words or numbers: each of them and its label."""
 
 
 class Settings(BaseModel):

@@ -68,6 +68,7 @@ class DirectEvaluation(Shaped):
     rank: ClassVar[int] = 0
     has_policy: ClassVar[bool] = False
     has_q: ClassVar[bool] = False
+    unknown_value: ClassVar[float] = np.nan
     lacks: ClassVar[dict[str, str]] = {
         "replay": "its means already hold every return",
         "alpha": "every return counts the same in its mean",

@@ -87,8 +87,7 @@ class Successor(Shaped):
 
     def check(self, context: Context) -> None:
         super().check(context)
-        rows, cols = context.world.shape
-        self._check_size(rows * cols, len(context.world.actions))
+        self._check_size(self.state_count(context), len(context.world.actions))
 
     def _check_size(self, states: int, actions: int) -> None:
         if states * actions > MAX_PAIRS:
@@ -98,7 +97,7 @@ class Successor(Shaped):
             )
 
     def build(self, setup: Setup) -> SuccessorLearner:
-        # A sensor, or cells left over from resizing, can make more states than the map has cells.
+        # Cells left over from resizing can make more states than the map has cells.
         self._check_size(setup.states, setup.actions)
         pairs = setup.states * setup.actions
         M, R = setup.store.array("successors", (pairs, pairs)), setup.store.array("rewards", pairs)

@@ -49,7 +49,7 @@ def _scores(agent: "AgentResult") -> dict[str, float | None]:
         f"Mean return, last {RECENT_EPISODES}": _recent_mean(agent.returns),
         f"Mean length, last {RECENT_EPISODES}": _recent_mean(agent.lengths),
         "Regret": agent.regret,
-        "Value of the greedy policy": agent.greedy_value,
+        f"Value of the greedy policy{', estimated' * agent.greedy_value_estimated}": agent.greedy_value,
         "Seconds": round(agent.seconds, 4),
     }
 

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from gridsight.agents import ALGORITHMS, DEFAULT, AnyAlgorithm
 from gridsight.errors import InputError
+from gridsight.parts.part import Context
 from gridsight.parts.sensors import AnySensor, Exact
 from gridsight.schema import Settings
 from gridsight.world.spec import World
@@ -20,6 +21,7 @@ class Config(Settings):
 
     @model_validator(mode="after")
     def _parts_combine(self) -> Self:
+        self.sensor.check(Context(self.world, self.sensor, None))
         for index, agent in enumerate(self.agents):
             try:
                 agent.check(agent.context(self.world, self.sensor))

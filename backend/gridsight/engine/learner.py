@@ -1,19 +1,27 @@
 """Runs an algorithm that learns from experience, through the compiled loop."""
 
 import time
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from gridsight.agents.base.algorithm import Estimate
 from gridsight.agents.base.learning import Learning
 from gridsight.arrays import Bools, Floats, Ints
 from gridsight.engine.course import NEVER, new_course
 from gridsight.engine.journal import TRAIL, new_journal
 from gridsight.engine.loop import Orders, compiled_for
+from gridsight.engine.perception import BELIEF, HISTORY, SENSED, new_perception
 from gridsight.engine.regret import Regret
 from gridsight.engine.runner import Runner, best_of, evenly
+from gridsight.engine.trials import greedy_trials
+from gridsight.engine.witness import shares_of, weighted_mean
 from gridsight.parts.experience import NO_ACTION, Halt, Step, Update, step_in, update_in
+from gridsight.parts.memory.history import OUT_OF_HISTORIES
+from gridsight.parts.part import Reading
 from gridsight.parts.sensors.sightings import sightings
 from gridsight.parts.setup import Setup
 from gridsight.parts.store import Store
@@ -29,9 +37,11 @@ class Learner(Runner):
     def _build(self, store: Store, seed: int, earlier: Any) -> None:
         scene, mdp = self.scene, self.scene.mdp
         cell = self._carried_cell(earlier) if earlier else None
-        cell_of = self.sensor.states(scene, store)
+        cell_of = self.algorithm.memory.states(self.sensor, scene, store)
         self.setup = Setup(mdp.actions, mdp.gamma, cell_of, store, seed, scene, interrupted=cell is None)
-        self.senses = self.sensor.build(self.setup)
+        self.perception = new_perception(self.setup, self.sensor, self.algorithm.memory)
+        self.senses = self.perception.sensor
+        self._shares: tuple[int, csr_array] | None = None
         self.agent = self.algorithm.build(self.setup)
         self.shaper = self.algorithm.shaper(self.setup)
         self.replayer = self.algorithm.replayer(self.agent, self.setup, self.shaper)
@@ -80,7 +90,7 @@ class Learner(Runner):
         setup, advance = self.setup, compiled_for(self.algorithm.variant)
         advance(
             self.course,
-            self.senses,
+            self.perception,
             self.agent,
             self.shaper,
             self.replayer,
@@ -114,6 +124,8 @@ class Learner(Runner):
                 f"The estimates diverged at step {self.born + self.steps:,}, growing far beyond anything that the "
                 f"rewards could add up to. {self.algorithm.why_diverged()} Change that, then reset."
             )
+        if self.setup.status.halt == Halt.OUT_OF_HISTORIES:
+            return OUT_OF_HISTORIES
         return self.algorithm.why_full(self.agent) if self.setup.status.halt else None
 
     @property
@@ -128,22 +140,59 @@ class Learner(Runner):
 
     @property
     def unvisited(self) -> Bools:
-        return self.scene.acts & (self.by_cell(self.setup.tried @ np.ones(self.setup.actions)) == 0)
+        steps = self.by_cell(self.setup.tried) if self.perception.kind <= SENSED else self.visits
+        return self.scene.acts & (steps @ np.ones(self.setup.actions) == 0)
 
     @cached_property
     def seen_as(self) -> Any:
         return sightings(self.sensor, self.senses, self.setup.states)
 
     def by_cell(self, by_state: Floats) -> Floats:
-        return by_state.take(self.senses.state_of, axis=0)
+        """Where states are not cells, the mean over each cell's latest visits, and NaN if it has had none."""
+        if (own := self._state_of_cell) is not None:
+            return by_state.take(own, axis=0)
+        if self._shares is None or self._shares[0] != self.steps:
+            self._shares = self.steps, shares_of(self.perception.witness, self.setup.states)
+        return weighted_mean(self._shares[1], by_state)
+
+    @property
+    def _state_of_cell(self) -> Ints | None:
+        """The state that stands for each cell, if one does."""
+        if self.perception.kind == BELIEF:
+            return self.perception.bayes.state_of if self.sensor.truthful else None
+        # Features ignore a distractor.
+        over_cells = self.perception.kind <= SENSED or getattr(self.algorithm, "is_linear", False)
+        return self.senses.state_of if over_cells else None
+
+    def _read(self, estimate: Estimate) -> Reading:
+        reading = super()._read(estimate)
+        if self._state_of_cell is None:
+            never = self.scene.acts & (self.perception.witness.arrivals == 0)
+            initial = getattr(self.algorithm, "initial_value", self.algorithm.unknown_value)
+            for by_cell, blank in ((reading.values, initial), (reading.q, initial), (reading.greedy, True)):
+                if by_cell is not None:
+                    by_cell[never] = blank
+        return reading
+
+    @property
+    def greedy_is_estimated(self) -> bool:
+        return self.algorithm.has_policy and self.perception.kind >= HISTORY
+
+    def greedy_evaluation(self) -> Callable[[], float] | None:
+        if not self.greedy_is_estimated:
+            return super().greedy_evaluation()
+        return greedy_trials(self.setup, self.course, self.sensor, self.algorithm.memory, self._ranking())
+
+    def _ranking(self) -> Floats:
+        estimate = self.algorithm.estimate(self.agent, self.setup)
+        ranking = estimate.q if estimate.preferences is None else estimate.preferences
+        assert ranking is not None
+        return ranking
 
     def greedy_policy(self) -> Floats | None:
         if not self.algorithm.has_policy:
             return None
-        estimate = self.algorithm.estimate(self.agent, self.setup)
-        ranking = estimate.q if estimate.preferences is None else estimate.preferences
-        assert ranking is not None
-        by_state = evenly(best_of(ranking, self.tie)[1])
+        by_state = evenly(best_of(self._ranking(), self.tie)[1])
 
         def behaviour(states: Ints, points: Floats | None) -> Floats:
             finer = None if points is None else self.algorithm.ranking_at(self.agent, self.setup, states, points)

@@ -8,10 +8,11 @@ import numpy as np
 from gridsight.arrays import Ints
 from gridsight.engine.course import ENDED, RESTARTED, Course
 from gridsight.engine.journal import TRAIL, Journal
+from gridsight.engine.perception import Perception
 from gridsight.jit import loop
 from gridsight.parts.experience import NO_ACTION, Halt, Step, keep_seen, keep_step, keep_update, runs_away, seen_in
+from gridsight.parts.memory.kind import BEGAN, EDITED
 from gridsight.parts.replay.replayer import Replayer
-from gridsight.parts.sensors.sensor import Sensor
 from gridsight.parts.shaping.shaper import Shaper
 
 
@@ -25,7 +26,7 @@ class Orders(NamedTuple):
 
 def advance(
     course: Course,
-    sensor: Sensor,
+    senses: Perception,
     agent: Any,
     shaper: Shaper,
     replayer: Replayer | None,
@@ -43,7 +44,7 @@ def advance(
             if not placed:
                 place.earned += total
                 cell, length, total, placed = course.draw_start(), 0, 0.0, True
-            state, action, looked = sensor.sense(cell), NO_ACTION, True
+            state, action, looked = senses.perceive(cell, EDITED if length else BEGAN), NO_ACTION, True
         if steps >= orders.stop_step or status.episodes >= orders.stop_episode or status.halt:
             break
 
@@ -64,7 +65,7 @@ def advance(
 
         ended = next_cell == ENDED
         last = ended or length >= course.max_steps
-        next_state = state if ended else sensor.sense(next_cell)
+        next_state = state if ended else senses.perceive(next_cell, action)
         next_action = agent.act(next_state) if orders.looks_ahead and not ended else NO_ACTION
         if shaper.kind:
             reward = shaper.shaped_reward(reward, cell, outcome, next_cell)

@@ -8,6 +8,7 @@ import numpy as np
 from gridsight.arrays import Bools, Floats, Ints, plain
 from gridsight.engine.journal import in_order
 from gridsight.engine.learner import Learner
+from gridsight.engine.perception import BELIEF
 from gridsight.engine.runner import Runner
 from gridsight.engine.timeline import Run
 from gridsight.exact.diagnosis import Finding
@@ -61,6 +62,7 @@ class AgentResult(_OnGrid):
     steps: int
     weights: Floats | None
     greedy_value: float | None
+    greedy_value_estimated: bool
     converged: bool | None = None
     episodes: int | None = None
     returns: Floats | None = None
@@ -91,6 +93,7 @@ class AgentResult(_OnGrid):
             steps=steps,
             weights=reading.weights,
             greedy_value=greedy_value,
+            greedy_value_estimated=runner.greedy_is_estimated,
             **own,
         )
 
@@ -134,6 +137,7 @@ def _located(finding: Finding, scene: Scene) -> str:
 def _agent_warnings(runner: Runner, greedy_value: float | None) -> list[str]:
     reading, learns = runner.reading, isinstance(runner, Learner)
     uncounted = runner.regret.uncounted() if isinstance(runner, Learner) else 0
+    believes = isinstance(runner, Learner) and runner.perception.kind == BELIEF
     warnings = {
         str(runner.halted): runner.halted,
         "`q` is null: it learns no action values.": reading.q is None,
@@ -150,6 +154,8 @@ def _agent_warnings(runner: Runner, greedy_value: float | None) -> list[str]:
         "`greedy_value` is null: the greedy policy may never end, and its rewards have no finite sum.": (
             greedy_value is not None and not np.isfinite(greedy_value)
         ),
+        "`greedy_value` is an estimate: an agent with memory is scored by trials.": runner.greedy_is_estimated,
+        "Its belief is worked out from the world's true model.": believes,
         f"`regret` leaves out {uncounted:,} steps whose cost is not finite.": uncounted,
     }
     return [text for text, applies in warnings.items() if applies]

@@ -103,6 +103,11 @@ class Runner:
             self._reading = steps, self._read(self.algorithm.estimate(self.agent, self.setup))
         return self._reading[1]
 
+    @property
+    def greedy_is_estimated(self) -> bool:
+        """`greedy_evaluation` is a mean of trials, and not exact."""
+        return False
+
     def greedy_evaluation(self) -> Callable[[], float] | None:
         """Works out the greedy policy's exact value from the start, and may do so while the agent goes on learning."""
         if not self.algorithm.acts_on_state_alone:

@@ -12,10 +12,10 @@ NO_CELL = -1
 class Seen(NamedTuple):
     """All that a learner is told of where it is."""
 
-    id: int  # Its row in a table.
+    id: int  # Its row in a table. Under a belief, that of the likeliest cell.
     cell: int  # The cell that it appears to be in, or NO_CELL.
     exit: bool  # An exit has one action, numbered 0.
-    y: float  # The real-valued position; NaN if it is just the cell's.
+    y: float  # The real-valued position; NaN if it is just the cell's. Under a belief, the slot that holds it.
     x: float
 
 
@@ -45,6 +45,7 @@ class Halt(IntEnum):
     NONE = 0
     DIVERGED = 1
     FULL = 2
+    OUT_OF_HISTORIES = 3
 
 
 @inline

@@ -61,7 +61,7 @@ def _control(kind: str, path: str, shown: Shown, value: Any, folded: bool) -> Co
 def _plain(path: str, shown: Shown, value: Any, folded: bool) -> Control:
     if isinstance(value, bool):
         return _control("switch", path, shown, value, folded)
-    if isinstance(value, str):
+    if shown.options:
         options = [{"value": key, "label": label, "group": None, "refused": None} for key, label in shown.options]
         return _control("select", path, shown, value, folded) | {"options": options}
     slider = {"min": shown.low, "max": shown.high, "whole": isinstance(value, int), "log": shown.log}

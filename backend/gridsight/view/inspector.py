@@ -60,7 +60,9 @@ def moves(scene: Scene, cell: int) -> list[dict[str, Any]]:
 def scores(runner: Runner, monitor: Monitor) -> list[Score]:
     algorithm, scene = runner.algorithm, runner.scene
     found = []
-    if algorithm.has_policy:
+    if runner.greedy_is_estimated:
+        found.append(Score("Greedy policy, estimated", monitor.greedy.latest, "A mean of trials, since it has memory."))
+    elif algorithm.has_policy:
         found.append(
             Score("Greedy policy, from the start", monitor.greedy.latest, "The exact value of acting greedily.")
         )

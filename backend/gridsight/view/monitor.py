@@ -105,7 +105,8 @@ class Monitor:
     def _measure_greedy(self, runner: Runner, step: int, episode: int) -> None:
         if not (evaluation := runner.greedy_evaluation()):
             return
-        if runner.scene.mdp.states <= _CELLS_WITHOUT_DELAY:
+        self.greedy.title = "Greedy value (estimate)" if runner.greedy_is_estimated else "Greedy value"
+        if runner.scene.mdp.states <= _CELLS_WITHOUT_DELAY and not runner.greedy_is_estimated:
             self.greedy.add(step, episode, evaluation())
         else:
             self._evaluation = _evaluator.submit(self._evaluate_aside, evaluation, step, episode)

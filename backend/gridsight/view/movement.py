@@ -5,9 +5,12 @@ from typing import Any
 from gridsight.agents.base.learning import Moment
 from gridsight.engine.journal import TRAIL
 from gridsight.engine.learner import Learner
+from gridsight.engine.perception import BELIEF, HISTORY, SENSED
 from gridsight.parts.display import Working
 from gridsight.parts.experience import NO_ACTION, NO_CELL, Seen, seen_in, step_in, update_in
+from gridsight.parts.memory.filter import belief_by_cell
 from gridsight.parts.replay.pictures import replayed_moves
+from gridsight.view.picture import single
 from gridsight.world.mdp import END
 
 
@@ -16,7 +19,8 @@ def movement(learner: Learner) -> dict[str, Any]:
     return {
         "episodes": learner.episodes,
         "cell": scene.place(learner.cell),
-        "seen": learner.sensor.describe(seen_in(learner.journal.seen), scene),
+        "seen": _seen(learner),
+        "belief": single(belief_by_cell(learner.perception.bayes)) if learner.perception.kind == BELIEF else None,
         "badge": learner.algorithm.badge(learner.agent),
         "trail": [_trail_step(learner, mark) for mark in _marks(learner)],
         "replayed": [{"from": scene.place(a), "to": scene.place(b)} for a, b in imagined if NO_CELL not in (a, b)],
@@ -48,6 +52,17 @@ def _imagined(learner: Learner) -> list[Any]:
     return [*planned, *(replayed_moves(learner.replayer) if learner.replayer else [])]
 
 
+def _seen(learner: Learner) -> dict[str, Any] | None:
+    senses, memory = learner.perception, learner.algorithm.memory
+    observed = seen_in(senses.observed if senses.kind >= HISTORY else learner.journal.seen)
+    drawn = learner.sensor.describe(observed, learner.scene)
+    if senses.kind == HISTORY and not drawn:
+        drawn = {"point": None, "cell": None, "blocked": None, "alike": [], "text": ""}
+    if drawn:
+        drawn["text"] = f"{drawn['text']} {memory.words(senses, learner.sensor, learner.setup)}".strip()
+    return drawn
+
+
 def _named(learner: Learner, cell: int, seen: Seen | None) -> str:
     place = learner.scene.place
     if seen is None or seen.cell in (cell, NO_CELL):
@@ -76,5 +91,5 @@ def _trail_step(learner: Learner, mark: Any) -> dict[str, Any]:
         "slipped": bool(mark.outcome != mdp.first[mark.cell * mdp.actions + mark.action]),
         "explored": bool(mark.explored and landing != END),
         "last": bool(mark.last),
-        "updated": None if mark.seen == NO_CELL else scene.place(mark.seen),
+        "updated": scene.place(mark.cell if mark.seen == NO_CELL or learner.perception.kind > SENSED else mark.seen),
     }

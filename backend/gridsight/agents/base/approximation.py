@@ -1,5 +1,6 @@
 """Learners that keep their values in a table or as weights on features, with one rule for both."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from gridsight.parts.features.catalogue import Features
 from gridsight.parts.features.kind import FeatureSet, Tabular
 from gridsight.parts.features.pictures import Term, feature_map, last_change, sharing, terms, weighted_sum
 from gridsight.parts.linear import Linear, Values, values_at
+from gridsight.parts.memory.belief import Belief, BeliefFeatures
 from gridsight.parts.part import Context, Subject
 from gridsight.parts.schedules import Constant
 from gridsight.parts.setup import Setup
@@ -30,9 +32,23 @@ class Approximating(Shaped):
     """Each step moves the weights by α × difference × φ."""
 
     def model_post_init(self, context: Any, /) -> None:
+        if isinstance(self.features, Tabular):
+            self.__dict__["features"] = BeliefFeatures() if isinstance(self.memory, Belief) else Tabular()
         for name in self.step_sizes:
             if name in type(self).model_fields and name not in self.model_fields_set:
                 self.__dict__[name] = self.default_of(name)
+
+    def why_no_belief(self) -> str | None:
+        if not isinstance(self.features, Tabular):
+            return "the belief would be its features, so leave those as a table"
+        if self.keeps_steps:
+            return "it keeps past steps, and a whole belief for each would take too much room"
+        return None
+
+    @property
+    def keeps_steps(self) -> bool:
+        """It looks up the features of a step again after later steps."""
+        return True
 
     def default_of(self, name: str) -> Any:
         if name in self.step_sizes and isinstance(self.features, FeatureSet):
@@ -97,9 +113,15 @@ class Approximating(Shaped):
         linear._replace(weights=phi).nudge(step.state, step.action if linear.columns > 1 else 0, 1.0)
         return phi
 
+    @property
+    def _shows_features(self) -> bool:
+        """A belief has pictures of its own."""
+        return self.is_linear and not isinstance(self.memory, Belief)
+
     def layers(self, context: Context) -> list[Layer]:
-        if not isinstance(self.features, FeatureSet):
+        if not self._shows_features:
             return super().layers(context)
+        assert isinstance(self.features, FeatureSet)
         names = self.features.names_in(context.world.shape, len(context.world.actions) if self.has_q else 1)
         own = [
             Layer("features", "Features", "One feature φ in every cell, beside the weights.", self._feature, names),
@@ -109,7 +131,7 @@ class Approximating(Shaped):
         return [*super().layers(context), *(own if self.nudges else own[:-1])]
 
     def inspect(self, subject: Subject, cell: int) -> list[Panel]:
-        own = [weighted_sum(*self._named(subject.agent), subject, cell)] if self.is_linear else []
+        own = [weighted_sum(*self._named(subject.agent), subject, cell)] if self._shows_features else []
         return [*own, *super().inspect(subject, cell)]
 
     def _feature(self, subject: Subject, look: Look) -> Picture:
@@ -123,13 +145,12 @@ class Approximating(Shaped):
         eligible = self.eligible(subject.agent, last[0]) if last else np.zeros_like(linear.weights)
         return last_change(linear, names, subject, eligible)
 
-    def _named(self, agent: Any) -> tuple[Linear, list[str]]:
+    def _named(self, agent: Any) -> tuple[Linear, Sequence[str]]:
         """A linear learner's values, and the names of their features."""
         linear = self.values_of(agent)
         assert isinstance(linear, Linear)
         assert isinstance(self.features, FeatureSet)
-        code = linear.basis.encoding
-        return linear, self.features.names_in((code.height, code.width), linear.columns)
+        return linear, self.features.names_of(linear)
 
 
 def by_state(values: Values, setup: Setup) -> Floats:

@@ -7,9 +7,11 @@ from typing import Any, ClassVar, NamedTuple
 
 from gridsight.agents.base.algorithm import Algorithm
 from gridsight.arrays import Floats, Ints
-from gridsight.parts.display import Working, figure
+from gridsight.parts.display import Layer, Working, figure
 from gridsight.parts.experience import Step, Update
-from gridsight.parts.part import Subject
+from gridsight.parts.memory.catalogue import Memory
+from gridsight.parts.memory.kind import Reactive
+from gridsight.parts.part import Context, Subject
 from gridsight.parts.replay.replayer import Replayer
 from gridsight.parts.setup import Setup
 from gridsight.parts.shaping.shaper import Shaper, new_shaper
@@ -28,8 +30,22 @@ class Moment(NamedTuple):
 
 
 class Learning(Algorithm):
+    memory: Memory = Reactive()
+
     looks_ahead: ClassVar[bool] = False
     """It needs the next action before it can learn from a step."""
+    unknown_value: ClassVar[float] = 0.0
+    """What a cell never visited holds, if it has no `initial_value`."""
+
+    def why_no_belief(self) -> str | None:
+        """None if it can take a belief for its state."""
+        return "it learns over whole states, and a belief is a blend of them"
+
+    def state_count(self, context: Context) -> int:
+        return self.memory.count(context.sensor, context.world)
+
+    def layers(self, context: Context) -> list[Layer]:
+        return [*context.sensor.layers(context), *super().layers(context)]
 
     def formula(self) -> list[str]:
         """The rule, in the lectures' notation."""

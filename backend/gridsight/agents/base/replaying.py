@@ -32,6 +32,10 @@ class Replaying(TemporalDifference):
             data = data | {"replay": {"order": "backward", **data["replay"]}}
         return super().accept(data)
 
+    @property
+    def keeps_steps(self) -> bool:
+        return self.replay is not None
+
     def replayer(self, agent: Any, setup: Setup, shaper: Shaper) -> Replayer:
         replay, scene, values = self.replay, setup.scene, agent[0]
         store, order, updates = (setup.store, replay.code, replay.updates) if replay else (Store(), UNIFORM, 0)

@@ -5,6 +5,7 @@ from typing import ClassVar
 from gridsight.agents.base.learning import Learning, Moment
 from gridsight.arrays import Floats
 from gridsight.parts.display import Working, figure
+from gridsight.parts.memory.history import History
 from gridsight.parts.part import Subject
 from gridsight.parts.setup import Setup
 from gridsight.parts.shaping.kinds import AnyShaping, InitialValues
@@ -24,6 +25,8 @@ class Shaped(Learning):
         return initial + self.shaping.head_start(setup) if isinstance(self.shaping, InitialValues) else initial
 
     def why_no_head_start(self) -> str | None:
+        if isinstance(self.memory, History):
+            return "a history has no row to start until it is met"
         return None if self.takes_head_start else f"{self.title} works its values out afresh from what it has seen"
 
     def update_line(self, subject: Subject, moment: Moment | None) -> Working:

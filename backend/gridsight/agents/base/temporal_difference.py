@@ -57,6 +57,10 @@ class TemporalDifference(Approximating):
         """The rule's fields after `gamma`."""
         return ()
 
+    @property
+    def keeps_steps(self) -> bool:
+        return False
+
     def applies(self, key: str) -> bool:
         return self.lambda_ > 0 if key == "traces" else super().applies(key)
 

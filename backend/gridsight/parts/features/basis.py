@@ -8,7 +8,7 @@ import numpy as np
 from gridsight.arrays import Floats, Ints
 from gridsight.jit import compiled
 from gridsight.parts.experience import NO_CELL, Seen
-from gridsight.parts.features.encoding import BY_CELL, Encoding, encode, encode_cells
+from gridsight.parts.features.encoding import BELIEF, BY_CELL, Encoding, encode, encode_cells
 from gridsight.parts.features.rows import FeatureRows, blank_rows
 
 
@@ -29,6 +29,8 @@ class Basis(NamedTuple):
             if cell == NO_CELL:
                 return np.uint64(0), np.uint64(0)
             vector = np.uint64(cell if self.per_cell == 1 else cell * self.per_cell + a)
+        elif self.encoding.kind == BELIEF:
+            vector = np.uint64(len(self.vectors.ends) - 1 - int(s.y))
         else:
             vector = np.uint64(self.vector_at(s.y, s.x))
         return np.uint64(self.vectors.begins[vector]), np.uint64(self.vectors.ends[vector])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gridsight.jit import inline, loop
 from gridsight.parts.features.rows import FeatureRows
 
-BY_CELL, POLYNOMIAL, FOURIER, TENTS, RBF, TILES = range(6)
+BY_CELL, POLYNOMIAL, FOURIER, TENTS, RBF, TILES, BELIEF = range(7)
 RBF_REACH = 2
 """A bump further than this many places from the nearest one is taken as 0."""
 

@@ -1,5 +1,6 @@
 """What each kind of features declares."""
 
+from collections.abc import Sequence
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -43,6 +44,9 @@ class FeatureSet(Representation):
     def names_in(self, shape: Shape, columns: int = 1) -> list[str]:
         """A name for each feature."""
         raise NotImplementedError
+
+    def names_of(self, linear: Linear) -> Sequence[str]:
+        return self.names_in((linear.basis.encoding.height, linear.basis.encoding.width), linear.columns)
 
     def basis(self, scene: Scene, columns: int) -> Basis:
         raise NotImplementedError

@@ -2,12 +2,17 @@
 
 from typing import Annotated
 
+from gridsight.parts.sensors.distractor import Distractor
 from gridsight.parts.sensors.exact import Exact, SensorSettings
 from gridsight.parts.sensors.position_noise import PositionNoise
+from gridsight.parts.sensors.walls import Blind, Walls
+from gridsight.parts.sensors.wrong_cell import WrongCell
 from gridsight.schema import Kinds, Shown
 
 __all__ = ["AnySensor", "Exact", "SensorSettings"]
 
 AnySensor = Annotated[
-    SensorSettings, Kinds(Exact, PositionNoise), Shown("Sensor", "What the agent is told of where it is.")
+    SensorSettings,
+    Kinds(Exact, PositionNoise, WrongCell, Walls, Distractor, Blind),
+    Shown("Sensor", "What the agent is told of where it is."),
 ]

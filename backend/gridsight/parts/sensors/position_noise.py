@@ -10,7 +10,8 @@ from gridsight.arrays import Floats, Ints
 from gridsight.jit import loop
 from gridsight.parts.experience import Seen
 from gridsight.parts.scene import Scene
-from gridsight.parts.sensors.exact import Behaviour, SensorSettings
+from gridsight.parts.sensors.confusion import Confusing
+from gridsight.parts.sensors.exact import Behaviour
 from gridsight.parts.sensors.sensor import FAR, POSITION_NOISE, Sensor
 from gridsight.parts.setup import Setup
 from gridsight.schema import Number, Shown
@@ -20,7 +21,7 @@ _MOST_POINTS = 40_000
 _REACH = 5  # In standard deviations; less than 1e-6 of the noise lies beyond.
 
 
-class PositionNoise(SensorSettings):
+class PositionNoise(Confusing):
     title: ClassVar[str] = "Noisy position"
     kind: Literal["position_noise"] = "position_noise"
     sigma: Annotated[
@@ -61,9 +62,10 @@ class PositionNoise(SensorSettings):
         return (edges[1:] + edges[:-1]) / 2, chances
 
     def describe(self, seen: Seen, scene: Scene) -> dict[str, Any] | None:
-        cell = scene.place(seen.cell)
-        point = cell if seen.exit else [seen.y, seen.x]
-        return {"point": point, "cell": cell, "blocked": None, "text": f"thinks it is at {cell}"}
+        if seen.exit:
+            return super().describe(seen, scene)
+        text = f"It sees the point ({seen.y:.2f}, {seen.x:.2f}), nearest to {scene.place(seen.cell)}.".replace("-", "−")
+        return (super().describe(seen, scene) or {}) | {"point": [seen.y, seen.x], "text": text}
 
 
 @loop

@@ -5,34 +5,69 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsight.arrays import Bools, Ints
+from gridsight.arrays import Bools, Floats, Ints
 from gridsight.jit import compiled
-from gridsight.parts.experience import Seen
+from gridsight.parts.experience import NO_CELL, Seen
 from gridsight.parts.stream import Stream
 
-EXACT, POSITION_NOISE = range(2)
+EXACT, POSITION_NOISE, WRONG_CELL, WALLS, DISTRACTOR = range(5)
 FAR = 10**6
 
 
 @compiled
 class Sensor(NamedTuple):
     kind: int
-    state_of: Ints  # [cell]
+    state_of: Ints  # [cell]: its observation, free of noise
     exits: Bools  # [cell]
     rng: Stream
     sigma: float = 0.0
     # [row, col]: the nearest column at or to the left, and to the right, whose cell may be seen; ∓FAR if none.
     left: Ints = np.zeros((0, 0), np.int64)
     right: Ints = np.zeros((0, 0), np.int64)
+    chance: float = 0.0  # Of a wrong cell, or of each wrong bit.
+    neighbours: Ints = np.zeros((0, 0), np.int32)  # [cell]: how many it can be mistaken for, and then those.
+    variety: int = 0  # The bits of a pattern of walls, or the values of a distractor.
+    flips: Floats = np.zeros(0)  # [pattern]: the chance that just those bits are wrong.
+
+    def truth(self, cell: int) -> Seen:
+        at = np.uint64(cell)
+        return Seen(int(self.state_of[at]), cell, bool(self.exits[at]), math.nan, math.nan)
 
     def sense(self, cell: int) -> Seen:
         at = np.uint64(cell)
         if self.kind == EXACT or self.exits[at]:
-            return Seen(int(self.state_of[at]), cell, bool(self.exits[at]), math.nan, math.nan)
-        down, across = self.rng.normal_pair()
-        y, x = cell // self.left.shape[1] + self.sigma * down, cell % self.left.shape[1] + self.sigma * across
-        seen = self.nearest(y, x)
-        return Seen(int(self.state_of[seen]), seen, False, y, x)
+            return self.truth(cell)
+        state, seen, y, x = int(self.state_of[at]), cell, math.nan, math.nan
+        if self.kind == POSITION_NOISE:
+            down, across = self.rng.normal_pair()
+            y, x = cell // self.left.shape[1] + self.sigma * down, cell % self.left.shape[1] + self.sigma * across
+            seen = self.nearest(y, x)
+            state = int(self.state_of[seen])
+        elif self.kind == WALLS:
+            seen = NO_CELL
+            for bit in range(self.variety if self.chance else 0):
+                state ^= int(self.rng.uniform() < self.chance) << bit
+        elif self.kind == DISTRACTOR:
+            state += self.rng.below(self.variety)
+        elif self.rng.uniform() < self.chance:
+            seen = int(np.int64(self.neighbours[at, 1 + self.rng.below(self.neighbours[at, 0])]))
+            state = int(self.state_of[seen])
+        return Seen(state, seen, False, y, x)
+
+    def likelihood(self, seen: Seen, cell: int) -> float:
+        """O(o | cell), up to a constant factor, where neither is an exit."""
+        at = np.uint64(cell)
+        if self.kind == WALLS:
+            return float(self.flips[np.uint64(self.state_of[at] ^ seen.id)])
+        if self.kind == POSITION_NOISE and self.sigma:
+            row, col = divmod(cell, self.left.shape[1])
+            return math.exp(-(((seen.y - row) / self.sigma) ** 2 + ((seen.x - col) / self.sigma) ** 2) / 2)
+        if self.kind == WRONG_CELL:
+            beside = 0
+            for place in range(1, 5):
+                beside += self.neighbours[at, place] == seen.cell
+            return float((1 - self.chance) * (seen.cell == cell) + self.chance * beside / self.neighbours[at, 0])
+        return 1.0 if seen.cell == cell else 0.0
 
     def nearest(self, y: float, x: float) -> int:
         """The cell nearest to a point, among those that may be seen: row by row outwards, until none can be nearer."""

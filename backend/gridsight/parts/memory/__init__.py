@@ -1,0 +1,1 @@
+"""Memory: what stands between an observation and the state that a learner is given."""
