@@ -21,11 +21,11 @@ def test_the_fit_its_plot_and_its_error_are_numpy_s():
     x, y = np.arange(4) / 4, 0.5 ** np.arange(3, -1, -1)
     (slope, bias), (error,), *_ = np.polyfit(x, y, 1, full=True)
     run = started(small("S...G", actions=["E"], gamma=0.5), LINE, 12)
-    frame = Viewer(run).frame(View(layer="residuals"), False)["agents"][0]
+    frame = Viewer(run).frame(View(layer="fit"), False)["agents"][0]
     assert run.stage.runners[0].reading.weights == pytest.approx([bias, slope])
     assert frame["layer"]["cells"][:4] == pytest.approx(y - bias - slope * x, abs=1e-6)
     assert {score["label"]: score["value"] for score in frame["scores"]}["Total error"] == pytest.approx(3 * error)
-    plot = next(panel for panel in frame["inspector"] if panel["kind"] == "scatter")
+    plot = frame["layer"]["panels"][0]
     assert plot["x"] == pytest.approx(np.tile(bias + slope * x, 3))
     assert plot["y"] == pytest.approx(np.tile(y, 3))
 

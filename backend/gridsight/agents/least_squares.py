@@ -114,17 +114,8 @@ class LeastSquares(Approximating):
         return [rf"\text{{From its first step, }} {return_arithmetic(agent.episode)}", f"y − ŷ = {residual}"]
 
     def layers(self, context: Context) -> list[Layer]:
-        about = "The mean of y − ŷ over each cell's recent returns."
-        return [*super().layers(context), Layer("residuals", "Residuals", about, self._draw_residuals)]
-
-    def inspect(self, subject: Subject, cell: int) -> list[Panel]:
-        title, (_, y, predicted) = "Prediction against observation", self._recent(subject)
-        if not len(y):
-            return [text(title, "Returns come when an episode ends."), *super().inspect(subject, cell)]
-        shown = slice(None, None, 1 + (len(y) - 1) // _POINTS)
-        note = "A sample of recent returns. Each one's gap from the diagonal is its residual."
-        plot = scatter(title, predicted[shown], y[shown], ("prediction ŷ", "observed return y"), note)
-        return [plot, *super().inspect(subject, cell)]
+        about = "Prediction against observation, and each cell's mean residual y − ŷ."
+        return [*super().layers(context), Layer("fit", "Fit", about, self._draw_residuals)]
 
     def scores(self, subject: Subject) -> list[Score]:
         sums = subject.agent.sums
@@ -148,4 +139,14 @@ class LeastSquares(Approximating):
         counts = np.bincount(states, minlength=size).astype(float)
         means = np.divide(np.bincount(states, y - predicted, size), counts, out=np.full(size, np.nan), where=counts > 0)
         residuals = subject.by_cell(means)
-        return Picture(residuals, unvisited=np.isnan(residuals), label="error", scale=subject.value_scale)
+        unseen, panels = np.isnan(residuals), [_plot(y, predicted)]
+        return Picture(residuals, unvisited=unseen, label="error", scale=subject.value_scale, panels=panels)
+
+
+def _plot(y: Floats, predicted: Floats) -> Panel:
+    title = "Prediction against observation"
+    if not len(y):
+        return text(title, "Returns come when an episode ends.")
+    shown = slice(None, None, 1 + (len(y) - 1) // _POINTS)
+    note = "A sample of recent returns. Each one's gap from the diagonal is its residual."
+    return scatter(title, predicted[shown], y[shown], ("prediction ŷ", "observed return y"), note)

@@ -13,7 +13,7 @@ from gridsight.parts.part import Subject
 
 _MOST_BARS = 12
 _MOST_ROWS = 6
-_MOST_WORKED = 3
+_UNNOTICED = 0.01
 _ALIKE = 0.05
 """Exact values within this share of the colour scale count as the same."""
 
@@ -34,14 +34,14 @@ def terms(linear: Linear, names: Sequence[str], s: Seen, a: int) -> list[Term]:
 
 
 def weight_arithmetic(active: Sequence[Term], alpha: float, difference: float) -> list[str]:
-    """The update that has just been made, for the weights that it moved most."""
-    lines = []
-    for name, amount, weight in active[:_MOST_WORKED]:
-        before = old(figure(_rounded_off(weight - alpha * difference * amount, weight)))
-        step = f"{figure(alpha)} × {term(difference)} × {term(amount)}"
-        lines.append(rf"w_{{\text{{{name}}}}} ← {before} + {step} = {new(figure(weight))}")
-    rest = len(active) - _MOST_WORKED
-    return [*lines, rf"\text{{and {rest} more}}"] if rest > 0 else lines
+    """The update that has just been made, for the weight that it moved most."""
+    if not active:
+        return [r"\text{Every feature is 0 here, so no weight moves.}"]
+    name, amount, weight = active[0]
+    before = old(figure(_rounded_off(weight - alpha * difference * amount, weight)))
+    step = f"{figure(alpha)} × {term(difference)} × {term(amount)}"
+    more = rf" \text{{, and {len(active) - 1} more}}" if len(active) > 1 else ""
+    return [rf"w_{{\text{{{name}}}}} ← {before} + {step} = {new(figure(weight))}{more}"]
 
 
 def weighted_sum(linear: Linear, names: Sequence[str], subject: Subject, cell: int) -> Panel:
@@ -81,6 +81,7 @@ def last_change(linear: Linear, names: Sequence[str], subject: Subject, eligible
         labels = [names[index // linear.blocks] + words[index % linear.blocks] for index in largest]
         panel = bars(title, moved[largest], labels, "How far its weight moved. The grid shows what that did.")
     change = values_at(linear._replace(weights=moved), subject.scene)
+    change[np.abs(change) <= _UNNOTICED * np.abs(change).max()] = np.nan
     if linear.columns > 1:
         return Picture(actions=change, label="change", panels=[panel])
     return Picture(change[:, 0], label="change", panels=[panel])
@@ -93,7 +94,8 @@ def sharing(linear: Linear, subject: Subject) -> Picture:
     # Under random weights, cells have equal values only if they have equal features.
     rng = np.random.default_rng(0)
     prints = values_at(linear._replace(weights=rng.random(len(linear.weights))), scene, cells)
-    _, group, sizes = np.unique((prints * rng.random(linear.columns)).sum(1), return_inverse=True, return_counts=True)
+    _, first, alike = np.unique((prints * rng.random(linear.columns)).sum(1), return_index=True, return_inverse=True)
+    _, group, sizes = np.unique(first[alike], return_inverse=True, return_counts=True)  # In reading order.
     lowest, highest = np.full(len(sizes), np.inf), np.full(len(sizes), -np.inf)
     np.minimum.at(lowest, group, exact[cells])
     np.maximum.at(highest, group, exact[cells])

@@ -35,6 +35,6 @@ def blank_rows(vectors: int, room: int) -> FeatureRows:
 
 def rows_of(matrix: Floats | csr_array) -> FeatureRows:
     """From φ[vector, feature]."""
-    sparse = csr_array(matrix, dtype=np.float64)
+    sparse = csr_array(matrix) if isinstance(matrix, np.ndarray) else matrix
     edges = sparse.indptr.astype(np.uint32)
     return FeatureRows(edges[:-1], edges[1:].copy(), sparse.indices.astype(np.uint32), sparse.data)
