@@ -76,7 +76,7 @@ class OptionCritic(Learning):
         Number,
         Field(ge=1e-6),
         Shown("Temperature of π", "A move's chance grows as exp(θ / τ).", 0.001, 10, log=True, folded=True),
-    ] = 0.01
+    ] = 0.1
 
     title: ClassVar[str] = "Option-critic"
     family: ClassVar[str] = "Options"
