@@ -16,7 +16,7 @@ _COLUMNS = "What each column holds, such as state,action,reward,next. Needed onl
 
 def learn(
     log: Annotated[str, typer.Argument(metavar="LOG", help="A file of transitions, such as: B, east, C, -1")],
-    algorithm: Annotated[str, typer.Option(help="direct_evaluation, td, model_based, q_learning, sarsa, ...")],
+    algorithm: Annotated[str, typer.Option(help="direct_evaluation, td, lstd, model_based, q_learning, sarsa, ...")],
     alpha: Annotated[str | None, typer.Option(help="The learning rate, or 1/n.  [default: 0.5]")] = None,
     gamma: Annotated[float | None, typer.Option(help="The discount.  [default: 1]")] = None,
     lambda_: Annotated[float | None, typer.Option("--lambda", help="The trace decay.  [default: 0]")] = None,

@@ -75,7 +75,7 @@ class AgentResult(_OnGrid):
     def of(cls, runner: Runner, steps: int) -> Self:
         reading, evaluation = runner.reading, runner.greedy_evaluation()
         greedy_value = evaluation() if evaluation else None
-        own: dict[str, Any] = {"converged": runner.idle}
+        own: dict[str, Any] = {"converged": runner.idle and not runner.halted}
         if isinstance(runner, Learner):
             steps = runner.born + runner.steps
             own = {

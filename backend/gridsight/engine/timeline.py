@@ -4,16 +4,20 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from gridsight.agents.base.algorithm import Algorithm
+from gridsight.agents.base.offline import Offline
 from gridsight.agents.base.planning import Planning
 from gridsight.engine.config import Config
 from gridsight.engine.experiment import Edit, Experiment
 from gridsight.engine.learner import Learner
+from gridsight.engine.offline import OfflineLearner
 from gridsight.engine.paths import changed
 from gridsight.engine.planner import Planner
 from gridsight.engine.runner import Runner
 from gridsight.errors import InputError
 from gridsight.parts.scene import Scene
 from gridsight.world.actions import ACTIONS
+
+_RUNNERS: tuple[tuple[type, type[Runner]], ...] = ((Offline, OfflineLearner), (Planning, Planner), (Algorithm, Learner))
 
 
 class Stage(NamedTuple):
@@ -113,7 +117,7 @@ class Run:
         if earlier and (reason := _why_afresh(earlier, algorithm, config)):
             self.notices.append(f"{algorithm.title} starts afresh, because {reason}.")
             earlier = None
-        kind: type[Runner] = Planner if isinstance(algorithm, Planning) else Learner
+        kind = next(runner for base, runner in _RUNNERS if isinstance(algorithm, base))
         runner = kind(algorithm, config.sensor, scene, self.experiment.seed, self.steps, earlier)
         self.notices += runner.notices
         return runner
@@ -127,7 +131,9 @@ def _why_afresh(earlier: Runner, algorithm: Algorithm, config: Config) -> str | 
         return "the actions changed"
     if earlier.algorithm.learns_over(old) != algorithm.learns_over(new):
         return "what it learns over changed"
-    if isinstance(earlier, Learner) and earlier.sensor.learns_over(old) != config.sensor.learns_over(new):
+    if isinstance(earlier, Learner | OfflineLearner) and earlier.sensor.learns_over(old) != config.sensor.learns_over(
+        new
+    ):
         return "its observations changed"
     return None
 

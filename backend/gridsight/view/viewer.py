@@ -58,6 +58,7 @@ def describe(experiment: Experiment, present: Config) -> dict[str, Any]:
                 "title": agent.title,
                 "summary": agent.summary,
                 "acts": isinstance(agent, Learning),
+                "unit": agent.unit,
                 "controls": agent_controls(present, index),
                 "layers": [
                     {"name": layer.name, "title": layer.title, "help": layer.help, "choices": layer.choices}
@@ -140,10 +141,10 @@ class Viewer:
 
 
 def _convergence(planner: Planner) -> str | None:
-    if not planner.converged:
+    if not planner.converged or planner.halted:
         return None
     gap = np.nanmax(np.abs(value_error(planner)), initial=0)
     verdict = (
         "on the exact answer" if gap <= 1e-6 * planner.value_scale else f"but up to {gap:.3g} from the exact answer"
     )
-    return f"Converged after {planner.setup.status.steps:,} sweeps, {verdict}."
+    return f"Converged after {planner.setup.status.steps:,} {planner.algorithm.unit}s, {verdict}."

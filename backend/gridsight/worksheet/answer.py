@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from gridsight.agents.lstd import Lstd
 from gridsight.arrays import Floats
 from gridsight.worksheet.faults import some
 from gridsight.worksheet.methods import Rates
@@ -13,6 +14,7 @@ from gridsight.worksheet.model import Outcome, equations, learned_model
 from gridsight.worksheet.notation import plain
 from gridsight.worksheet.problem import Problem
 from gridsight.worksheet.pupil import Pupil, Worked
+from gridsight.worksheet.system import solved
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Answer:
     q: dict[str, dict[str, float]] | None
     policy: dict[str, list[str]] | None
     model: list[Outcome] | None
+    system: dict[str, Any] | None
+    """LSTD's `A` and `b`, in the order of `values`, unless there are too many states to write them out."""
     formula: list[str]
     working: list[Worked]
     working_length: int
@@ -58,14 +62,18 @@ def answer(problem: Problem, name: str, rates: Rates, first: int, count: int) ->
     else:
         values = {state: max(row.values()) for state, row in (q or {}).items()}
     policy = {state: _best(row) for state, row in q.items()} if q and estimate.preferences is None else None
+    rest = slice(max(0, first - length), max(0, first + count - length))
     if model and q and pupil.only_counts:
-        working += equations(
-            model, rates.gamma, values, q, slice(max(0, first - length), max(0, first + count - length))
-        )
+        working += equations(model, rates.gamma, values, q, rest)
         length += sum(map(len, q.values()))
+    system = None
+    if isinstance(method, Lstd):
+        solving, system = solved(pupil, rest)
+        working, length = working + solving, length + len(values)
     settings = rates.used_by(method)
     remarks = _conventions(pupil, settings, q is not None), _warnings(pupil, values)
-    return Answer(name, method.title, settings, values, q, policy, model, method.formula(), working, length, *remarks)
+    learned = values, q, policy, model, system
+    return Answer(name, method.title, settings, *learned, method.formula(), working, length, *remarks)
 
 
 def _by_name(q: Floats, pupil: Pupil) -> dict[str, dict[str, float]]:
@@ -93,6 +101,10 @@ def _conventions(pupil: Pupil, settings: dict[str, Any], has_q: bool) -> list[st
         said.append(
             f"Only actions tried in a state count there. A state with none is worth {settings['initial_value']:g}."
         )
+    elif isinstance(pupil.algorithm, Lstd):
+        said.append("φ(s) is 1 for s and 0 for the other states, so w is V. A and b start at 0.")
+        said.append(f"A state whose value the equations leave open is worth {settings['initial_value']:g}.")
+        said += ["z clears when an episode stops."] if settings["lambda"] else []
     elif "initial_value" in settings:
         said.append(f"Every estimate starts at {settings['initial_value']:g}.")
     if "first_visit" in settings:

@@ -27,7 +27,7 @@ def _section(answer: Answer) -> Iterator[str]:
     yield from _heading(f"{answer.title} ({rates_of(answer)})")
     yield from (*answer.conventions, "", *(f"  {plain(line)}" for line in answer.formula), "")
     for episode, steps in groupby(answer.working, lambda step: step.episode):
-        yield f"Episode {episode:,}" if episode else "Solving the model"
+        yield f"Episode {episode:,}" if episode else "Solving"
         for step in steps:
             yield f"  Line {step.line}. {step.story}" if step.line else f"  {step.story}"
             yield from (f"      {plain(line)}" for line in step.lines)

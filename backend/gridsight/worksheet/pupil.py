@@ -7,13 +7,16 @@ import numpy as np
 
 from gridsight.agents.base.learning import Learning, Moment
 from gridsight.agents.base.temporal_difference import TemporalDifference
+from gridsight.agents.lstd import Lstd
 from gridsight.agents.model_based import ModelBased
 from gridsight.arrays import Floats, Ints
 from gridsight.engine.feed import compiled_for, feed
 from gridsight.jit import records
 from gridsight.parts.display import figure, in_detail, sample, term
+from gridsight.parts.equations.ledger import row_in
 from gridsight.parts.experience import NO_ACTION, UPDATE_FIELDS, Halt, Step, step_in, update_in
 from gridsight.parts.returns import Episode, return_arithmetic
+from gridsight.parts.traces import trace_of_each_weight
 from gridsight.worksheet.problem import Problem
 
 LONGEST_UNCOMPILED = 2_000
@@ -108,14 +111,26 @@ class Pupil:
         if self.only_counts:
             times = self.agent.model.outcomes[self.agent.model.tally.latest].times
             return f"N({moment.state}, {moment.action}, {moment.next_state}) = {times:,}"
+        if isinstance(self.algorithm, Lstd):
+            return self._added_up(moment)
         if not getattr(self.algorithm, "nudges", True):  # It solves for its values, so a step leaves none to show.
             return ""
         own = moment.step.state.id, moment.step.action if self.algorithm.has_q else 0
         after = self._traced()
         others = [(s, a) for s, a in np.argwhere(after != before).tolist() if (s, a) != own]
         equations = [self._equation(s, a, after[s, a]) for s, a in others[:_MOST_RESULTS]]
-        more = [f"and {len(others) - _MOST_RESULTS:,} more"] if len(others) > _MOST_RESULTS else []
-        return ", ".join([self._equation(*own, moment.update.new), *equations, *more])
+        return _listed([self._equation(*own, moment.update.new), *equations], len(others) - len(equations))
+
+    def _added_up(self, moment: Moment) -> str:
+        """LSTD has no values until the end, so a step comes to its traces, or without them to its entry of b."""
+        ledger, states = self.agent.ledger, self.problem.log.states
+        if not self.agent.fading:
+            return f"b({moment.state}) = {figure(row_in(ledger, moment.step.state.id)[1])}"
+        z = trace_of_each_weight(ledger.sums.trace)
+        traced = np.flatnonzero(z)
+        return _listed(
+            [f"z({states[s]}) = {figure(z[s])}" for s in traced[:_MOST_RESULTS]], len(traced) - _MOST_RESULTS
+        )
 
     def _traced(self) -> Floats:
         """A copy of the estimates, by state and action, where traces may change several in a step; else empty."""
@@ -140,6 +155,10 @@ class Pupil:
             "the end" if step.ended else problem.log.states[s_next],
             None if step.next_action == NO_ACTION else problem.actions_of(s_next)[step.next_action],
         )
+
+
+def _listed(equations: list[str], left_out: int) -> str:
+    return ", ".join(equations + [f"and {left_out:,} more"] * (left_out > 0))
 
 
 def _return_after(episode: Episode, t: int) -> str:

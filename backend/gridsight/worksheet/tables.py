@@ -41,6 +41,10 @@ def details(answer: Answer, most: int | None = None) -> list[Panel]:
         panels.append(
             _table("Learned model", ["s", "a", "s′", "Count", "Chance T̂", "Reward R̂"], rows, len(answer.model))
         )
+    if answer.system:
+        equations = zip(answer.values.items(), answer.system["A"], answer.system["b"], strict=True)
+        rows = [[state, *entries, b, w] for (state, w), entries, b in equations]
+        panels.append(_table("A w = b", ["Row of A", *answer.values, "Entry of b", "Entry of w"], rows, len(rows)))
     if answer.q:
         actions = list(dict.fromkeys(action for row in answer.q.values() for action in row))
         actions.sort(key=lambda action: action == "exit")

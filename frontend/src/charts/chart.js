@@ -35,6 +35,7 @@ export function Chart({ slot }) {
   const wantedCurve = useSignal("");
   const wantedAxis = useSignal(/** @type {Axis} */ ("steps"));
   const acts = useComputed(() => opened.value.agents[0].acts);
+  const unit = useComputed(() => opened.value.agents[0].unit);
   const axis = useComputed(() => (acts.value ? wantedAxis.value : "steps"));
   const curves = useComputed(() => lives.value.at(0)?.now.curves ?? []);
   const curve = useComputed(() => curves.value.find(({ name }) => name === wantedCurve.value) ?? curves.value.at(slot));
@@ -63,7 +64,7 @@ export function Chart({ slot }) {
   };
   const axes = acts.value
     ? ["steps", "episodes"].map((value) => ({ value, label: value }))
-    : [{ value: "steps", label: "sweeps" }];
+    : [{ value: "steps", label: `${unit.value}s` }];
   return html`
     <section class="card chart">
       <div class="chart-title">

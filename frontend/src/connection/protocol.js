@@ -50,7 +50,7 @@
  * @typedef {{name: string, title: string, source: string, rules: string}} Preset
  * @typedef {{type: "hello", token: string, presets: Preset[], max_side: number}} Hello
  * @typedef {{name: string, title: string, help: string, choices: string[]}} LayerOffer
- * @typedef {{title: string, summary: string, acts: boolean, controls: Control[], layers: LayerOffer[]}} AgentSetup
+ * @typedef {{title: string, summary: string, acts: boolean, unit: string, controls: Control[], layers: LayerOffer[]}} AgentSetup
  * @typedef {{type: "status", phase: "compiling" | "replaying" | "ready", text: string, progress: number | null}} Status
  * @typedef {{type: "notice", text: string}} Notice
  * @typedef {{type: "error", id: number | null, message: string, path: string | null}} Refusal

@@ -34,6 +34,6 @@ export function Transport() {
 }
 
 export function StepCounter() {
-  const unit = opened.value.agents[0].acts ? "step" : "sweep";
+  const { unit } = opened.value.agents[0];
   return html`<span class="counter" data-steps=${steps.value}>${unit} ${count(steps.value)}</span>`;
 }

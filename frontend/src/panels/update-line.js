@@ -5,11 +5,11 @@ import { Formula } from "./formula.js";
 
 /** @param {{index: number}} props */
 export function UpdateLine({ index }) {
-  const { acts, summary } = opened.value.agents[index];
+  const { unit, summary } = opened.value.agents[index];
   const { working, seen, converged } = readableFrame.value?.agents[index] ?? {};
   return html`
     <section class="card update scrolls" tabindex="0" aria-label="Update line">
-      <h2>${acts ? "This step" : "This sweep"}${converged && html`<span class="converged">${converged}</span>`}</h2>
+      <h2>This ${unit}${converged && html`<span class="converged">${converged}</span>`}</h2>
       <p class="story">${working?.story ?? summary}</p>
       ${working?.lines.map((line) => html`<${Formula} text=${line} />`)}
       ${seen?.text && html`<p class="story seen-text">${seen.text}</p>`}

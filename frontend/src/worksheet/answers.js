@@ -98,7 +98,7 @@ function Method({ answer: { title, rates, formula, working, steps, panels, conve
           ${cautions(warnings)}
           ${working.map(
             ({ line, episode, story, lines, result }, index) => html`
-              ${episode !== working[index - 1]?.episode && html`<h4>${episode ? `Episode ${episode}` : "Solving the model"}</h4>`}
+              ${episode !== working[index - 1]?.episode && html`<h4>${episode ? `Episode ${episode}` : "Solving"}</h4>`}
               <div class="worked">
                 ${line ? html`<button title="Show this line of the log" aria-label=${`Line ${line}`} onClick=${seek(line)}>${line}</button>` : html`<span />`}
                 <div><p class="story">${story}</p>${lines.map((text) => html`<${Formula} text=${text} />`)}</div>

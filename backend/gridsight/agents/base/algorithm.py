@@ -44,6 +44,8 @@ class Algorithm(Part):
     rank: ClassVar[int] = 99
     """Its place within its family, in the picker."""
     summary: ClassVar[str]
+    unit: ClassVar[str] = "step"
+    """What the page calls one of its steps."""
     has_policy: ClassVar[bool] = True
     """It ends up with a policy of its own, and not only the values of a given one."""
     has_q: ClassVar[bool] = True

@@ -27,6 +27,7 @@ _MOST_TERMS = 4
 
 class Planning(Algorithm):
     family: ClassVar[str] = "Planning"
+    unit: ClassVar[str] = "sweep"
     lacks: ClassVar[dict[str, str]] = dict.fromkeys(
         ("alpha", "lambda", "explore", "memory", "shaping", "replay"),
         "it plans on the true model and gathers no experience",

@@ -1,0 +1,59 @@
+"""Solving A w = b, where a singular A is normal."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack, lstsq
+from scipy.sparse import issparse
+
+from gridsight.arrays import Bools, Floats, Ints
+from gridsight.parts.equations.sums import Sums
+from gridsight.parts.features.kind import FeatureSet, Representation
+from gridsight.parts.linear import Values
+
+_SINGULAR = 1e-12
+"""A direction in which A is this much weaker than in its strongest is taken to be rounding."""
+
+
+class System(NamedTuple):
+    A: Any  # Dense, or sparse for counts.
+    b: Floats
+    sizes: Floats  # Of each equation's terms. It is 0 where the data has none for that weight.
+
+
+def system_of(sums: Sums, gamma: float) -> System:
+    return System((sums.here - gamma * sums.ahead).T, sums.b, np.abs(sums.here).max(axis=0))
+
+
+def block(system: System, weights: Ints) -> Floats:
+    """The rows and columns of A that belong to some weights."""
+    part = system.A[weights][:, weights]
+    dense: Floats = part.toarray() if issparse(part) else part
+    return dense
+
+
+def solve(system: System, initial: Floats, held: Bools | None = None) -> Floats:
+    """A weight that has no equation, or is `held`, stays at `initial`.
+
+    If that leaves many answers, this is the one nearest to `initial`; if none, the one that comes closest.
+    """
+    free = np.flatnonzero(system.sizes if held is None else system.sizes * ~held)
+    weights = initial.copy()
+    if len(free):
+        # Scaled so that a state met once counts beside one met a billion times.
+        sizes = system.sizes[free]
+        A, rest = block(system, free) / sizes[:, None], (system.b - system.A @ initial)[free] / sizes
+        factors, pivots, singular = lapack.dgetrf(A)
+        if singular or lapack.dgecon(factors, np.linalg.norm(A, 1))[0] < _SINGULAR:
+            weights[free] += lstsq(A, rest, _SINGULAR, lapack_driver="gelsy")[0]
+        else:
+            weights[free] += lapack.dgetrs(factors, pivots, rest)[0]
+    return weights
+
+
+def initial_weights(features: Representation, values: Values, initial: float) -> Floats:
+    """Those that make every value `initial`."""
+    if isinstance(features, FeatureSet):
+        blocks = getattr(values, "blocks", 1)
+        return np.repeat(initial * features.level(len(values.weights) // blocks), blocks)
+    return np.full(len(values.weights), initial)
