@@ -10,7 +10,6 @@ from tests.stepping import Watched
 from tests.worlds import learned, preset_world, random_world, small
 
 
-
 def lspi(**settings):
     return {"algorithm": "lspi", **settings}
 

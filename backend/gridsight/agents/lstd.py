@@ -124,7 +124,9 @@ class Lstd(Approximating):
         for j in sorted(here | ahead, key=lambda j: j != i)[:_MOST_WORKED]:
             now, later = here.get(j, 0.0), ahead.get(j, 0.0)
             worked = f"({figure(now)} − {figure(moment.gamma)} × {term(later)})"
-            lines.append(added(rf"A_{{\text{{{names[i]}, {names[j]}}}}}", entries[j], now - moment.gamma * later, worked))
+            lines.append(
+                added(rf"A_{{\text{{{names[i]}, {names[j]}}}}}", entries[j], now - moment.gamma * later, worked)
+            )
         return [r" \text{, } ".join(lines), added(f"b_{{{row}}}", b, step.reward, term(step.reward))]
 
     def layers(self, context: Context) -> list[Layer]:

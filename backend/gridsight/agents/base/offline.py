@@ -70,4 +70,6 @@ def _draw_batch(subject: Subject, look: Look) -> Picture:
         f"that it knows of the world. Actions with no sample: {missing:,}."
     )
     shown = np.where(counts > 0, counts, np.nan)
-    return Picture(actions=shown, unvisited=~counts.any(axis=1), label="samples", panels=[text("The batch", note)])
+    return Picture(
+        actions=shown, unvisited=subject.reading.unvisited, label="samples", panels=[text("The batch", note)]
+    )

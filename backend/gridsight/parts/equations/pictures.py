@@ -40,7 +40,7 @@ def equation_panel(entries: Floats, b: float, w: Floats, name: Namer, row: int) 
     title = f"The equation of {name(row)}"
     if not entries.any():
         return text(title, "It has none yet, so it holds the initial value.")
-    largest = sorted(np.flatnonzero(entries), key=lambda j: (j != row, -abs(entries[j])))
+    largest = sorted(np.flatnonzero(entries).tolist(), key=lambda j: (j != row, -abs(entries[j])))
     shown, rest = largest[:_MOST_TERMS], largest[_MOST_TERMS:]
     rows: list[list[Any]] = [[name(j), entries[j], w[j], entries[j] * w[j]] for j in shown]
     rows += [[f"{len(rest):,} more", "", "", entries[rest] @ w[rest]]] if rest else []

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack, lstsq
-from scipy.sparse import issparse
 
 from gridsight.arrays import Bools, Floats, Ints
 from gridsight.parts.equations.sums import Sums
@@ -27,8 +26,8 @@ def system_of(sums: Sums, gamma: float) -> System:
 
 def block(system: System, weights: Ints) -> Floats:
     """The rows and columns of A that belong to some weights."""
-    part = system.A[weights][:, weights]
-    dense: Floats = part.toarray() if issparse(part) else part
+    part: Any = system.A[weights][:, weights]
+    dense: Floats = part if isinstance(part, np.ndarray) else part.toarray()
     return dense
 
 
