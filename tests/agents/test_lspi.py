@@ -130,3 +130,8 @@ def test_it_has_a_size_limit():
     with pytest.raises(InputError, match="2,048 weights at most, not 4,096"):
         learned(world, lspi(), 1)
     assert learned(world, lspi(features="tents"), 1).weights.shape == (16, 4)
+
+
+def test_blind_it_has_one_q_for_every_cell():
+    result = learned(small("S.G", actions=["E"]), lspi(sampling="walk"), 5, sensor="blind")
+    assert result.q[0, :2, 0] == pytest.approx([1 / 1.1] * 2)

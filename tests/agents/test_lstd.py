@@ -147,3 +147,22 @@ def test_the_update_line_and_the_inspector_show_the_real_sums():
 def test_traces_are_drawn():
     watched = Watched(small("S..G"), lstd(0.5, policy="optimal"), 3)
     assert watched.layer("traces").cells[:3] == pytest.approx([0.45**2, 0.45, 1])
+
+
+@pytest.mark.parametrize("lambda_", [0, 0.5])
+def test_a_certain_belief_gives_the_tables_values(lambda_):
+    world = preset_world("cs687")
+    believed, plain = (learned(world, lstd(lambda_, memory=memory), 2000).values for memory in ("belief", "none"))
+    assert believed == pytest.approx(plain, nan_ok=True)
+
+
+def test_a_history_tells_apart_cells_that_look_alike():
+    world = small("S..G", actions=["E"])
+    agent = lstd(memory={"kind": "history", "length": 3})
+    assert learned(world, agent, 30, sensor="blind").values[0, :3] == pytest.approx([0.81, 0.9, 1])
+    assert learned(world, lstd(), 30, sensor="blind").values[0, :3] == pytest.approx([1 / 1.2] * 3)
+
+
+def test_a_potential_shifts_its_values():
+    agent = lstd(policy="optimal", shaping={"kind": "potential", "grid": [[2, 5, 0]], "scale": 1})
+    assert learned(small("S.G"), agent, 4).values[0, :2] == pytest.approx([0.9 - 2, 1 - 5])

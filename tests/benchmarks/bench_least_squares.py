@@ -16,7 +16,9 @@ STEPS, SAMPLES = 50_000, 20_000
 GOAL = 5
 SCENE = Scene(World.parse(LAKE))
 MDP, ENDS = SCENE.mdp, SCENE.mdp.kind == Kind.TERMINAL
-OUTCOMES = MDP.first[:-1].reshape(MDP.states, MDP.actions)  # Each action has three, of equal chance.
+# [state, action, 3]: each way that a move can slip has a chance of a third.
+OUTCOMES = np.zeros((MDP.states, MDP.actions, 3), int)
+OUTCOMES[MDP.acts] = np.repeat(np.arange(len(MDP.chance)), np.rint(3 * MDP.chance).astype(int)).reshape(-1, 4, 3)
 
 
 def features_of(kind):
@@ -34,7 +36,7 @@ def lstd_in_numpy(features, lambda_):
     A, b, z = np.zeros((phi.shape[1],) * 2), np.zeros(phi.shape[1]), 0
     s = start = MDP.start.argmax()
     for a, slip in zip(rng.integers(MDP.actions, size=STEPS), rng.integers(3, size=STEPS), strict=True):
-        outcome = OUTCOMES[s, a] + slip
+        outcome = OUTCOMES[s, a, slip]
         s_next = MDP.landing[outcome]
         z = MDP.gamma * lambda_ * z + phi[s]
         A += np.outer(z, phi[s] - MDP.gamma * phi[s_next])
@@ -46,7 +48,7 @@ def lstd_in_numpy(features, lambda_):
 def lspi_in_numpy(features, iterations):
     phi, rng = features_of(features), np.random.default_rng(0)
     s, a = rng.choice(np.flatnonzero(MDP.acts), SAMPLES), rng.integers(MDP.actions, size=SAMPLES)
-    outcome = OUTCOMES[s, a] + rng.integers(3, size=SAMPLES)
+    outcome = OUTCOMES[s, a, rng.integers(3, size=SAMPLES)]
     ahead, w = phi[MDP.landing[outcome]], np.zeros((MDP.actions, phi.shape[1]))
 
     def in_blocks(vectors, actions):

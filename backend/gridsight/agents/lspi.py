@@ -33,7 +33,7 @@ from gridsight.schema import Shown, Whole
 MAX_WEIGHTS = 2048
 _MOST_BARS = 12
 _FORMULA = [
-    rf"A = Σ φ(s,a) {sample('(φ(s,a) − γ φ(s′,π(s′)))')}^{{T}} \text{{, }} b = Σ φ(s,a) {sample('r')}",
+    rf"A = Σ φ(s,a) ({sample('φ(s,a) − γ φ(s′,π(s′))')})^{{T}} \text{{, }} b = Σ φ(s,a) {sample('r')}",
     rf"\text{{Solve }} A {new('w')} = b \text{{, then }} π(s) ← \text{{argmax}}_{{a}} Q(s,a)",
 ]
 
@@ -124,9 +124,8 @@ class Lspi(Offline):
 
     def check(self, context: Context) -> None:
         super().check(context)
-        (rows, cols), actions = context.world.shape, len(context.world.actions)
-        linear = isinstance(self.features, FeatureSet)
-        self.check_size((len(self._names(context)) * (actions + 1)) if linear else rows * cols * actions)
+        names, actions = self._names(context), len(context.world.actions)
+        self.check_size(len(names) * (actions + 1) if names else context.sensor.count(context.world) * actions)
 
     def check_size(self, weights: int) -> None:
         if weights > MAX_WEIGHTS:
@@ -147,12 +146,10 @@ class Lspi(Offline):
         agent = subject.agent
         if not agent.turns:
             return Working(f"Each step evaluates π on the same {self.samples:,} samples, and improves it.", _FORMULA)
-        story = f"Evaluated π, then improved it: π(s′) changed in {agent.turns[-1]:,} of {self.samples:,} samples."
-        if not (fits := _fits(subject, cell)):
-            return Working(f"{story} It has none from {subject.scene.place(cell)}.", _FORMULA)
-        fit = max(fits, key=lambda fit: fit.q)
-        story += f" Samples of {fit.word} from {subject.scene.place(cell)}: {fit.samples:,}."
-        return Working(story, [*_FORMULA, fit_arithmetic(fit, subject.setup.gamma)])
+        story = f"Evaluated and improved π. It changed in {agent.turns[-1]:,} of {self.samples:,} samples."
+        best = sorted(_fits(subject, cell), key=lambda fit: -fit.q)[:1]
+        place, gamma = str(subject.scene.place(cell)), subject.setup.gamma
+        return Working(story, [*_FORMULA, *(fit_arithmetic(fit, place, gamma) for fit in best)])
 
     def layers(self, context: Context) -> list[Layer]:
         own = [
@@ -209,5 +206,6 @@ def _draw_improvement(subject: Subject, look: Look) -> Picture:
     turned = (old != now).any(axis=1)
     first = max(0, len(agent.turns) - _MOST_BARS)
     labels = [f"iteration {number + 1}" for number in range(first, len(agent.turns))]
-    panels = [bars("Samples whose π(s′) changed", agent.turns[first:], labels, "At 0 it has converged.")]
+    shares = np.array(agent.turns[first:]) / len(agent.batch.cells)
+    panels = [bars("Share of the samples whose π(s′) changed", shares, labels, "At 0 it has converged.")]
     return Picture(reading.values, arrows=reading.greedy, marks=turned, marks_label="just turned", panels=panels)

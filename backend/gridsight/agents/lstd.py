@@ -15,7 +15,7 @@ from gridsight.parts.equations.ledger import Ledger, new_ledger, row_in, solutio
 from gridsight.parts.equations.pictures import Namer, equation_panel, state_namer, system_panels
 from gridsight.parts.equations.system import initial_weights
 from gridsight.parts.experience import NO_ACTION, Seen, Step, Update
-from gridsight.parts.features.kind import FeatureSet
+from gridsight.parts.features.kind import FeatureSet, Tabular
 from gridsight.parts.linear import Values
 from gridsight.parts.model.counts import MOST_OUTCOMES
 from gridsight.parts.part import Context, Subject
@@ -74,10 +74,16 @@ class Lstd(Approximating):
     def evaluates(self) -> GivenPolicy:
         return self.policy
 
+    @property
+    def keeps_steps(self) -> bool:
+        return False
+
     def check(self, context: Context) -> None:
         super().check(context)
-        rows, cols = shape = context.world.shape
-        self._check_size(len(self.features.names_in(shape)) if isinstance(self.features, FeatureSet) else rows * cols)
+        if isinstance(self.features, Tabular):
+            self._check_size(self.state_count(context))
+        elif isinstance(self.features, FeatureSet):
+            self._check_size(len(self.features.names_in(context.world.shape)))
 
     def _check_size(self, weights: int) -> None:
         if weights > MAX_WEIGHTS and self.is_linear:
@@ -103,9 +109,9 @@ class Lstd(Approximating):
         )
 
     def formula(self) -> list[str]:
-        z, comma = "z ← γλ z + φ(s)" if self.lambda_ else "z = φ(s)", r" \text{, } "
-        adding = comma.join([z, f"A ← A + z {sample('(φ(s) − γ φ(s′))')}^{{T}}", f"b ← b + z {sample('r')}"])
-        return [rf"{adding} \text{{, and solve }} A {new('w')} = b"]
+        z = "z ← γλz + φ(s)" if self.lambda_ else "z = φ(s)"
+        parts = z, f"A += z ({sample('φ(s) − γφ(s′)')})^{{T}}", f"b += z {sample('r')}", f"A{new('w')} = b"
+        return [r"\text{, }".join(parts)]
 
     def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
         """What the step added to one row: a table's for s, and otherwise that of the largest trace."""
@@ -127,7 +133,7 @@ class Lstd(Approximating):
             lines.append(
                 added(rf"A_{{\text{{{names[i]}, {names[j]}}}}}", entries[j], now - moment.gamma * later, worked)
             )
-        return [r" \text{, } ".join(lines), added(f"b_{{{row}}}", b, step.reward, term(step.reward))]
+        return [*lines, added(f"b_{{{row}}}", b, step.reward, term(step.reward))]
 
     def layers(self, context: Context) -> list[Layer]:
         about = "The equations that its steps have added up to, and their answer."
@@ -162,7 +168,8 @@ class Lstd(Approximating):
             return Picture(reading.values, unvisited=reading.unvisited, panels=panels)
         entries = subject.by_cell(row_in(ledger, state)[0])
         label = f"row of A for {subject.scene.place(subject.setup.cell_of[state])}"
-        return Picture(np.where(entries == 0, np.nan, entries), label=label, panels=panels)
+        largest = float(np.nanmax(np.abs(entries), initial=1))
+        return Picture(np.where(entries == 0, np.nan, entries), label=label, scale=largest, panels=panels)
 
 
 def _features(phi: Values, s: Seen) -> dict[int, float]:
@@ -170,9 +177,9 @@ def _features(phi: Values, s: Seen) -> dict[int, float]:
 
 
 def _state_at(setup: Setup, cell: int) -> int | None:
-    """The commonest of the states that appear as a cell."""
+    """The state that appears as a cell, if just one does."""
     states = np.flatnonzero(setup.cell_of == cell)
-    return int(states[setup.tried[states].sum(axis=1).argmax()]) if len(states) else None
+    return int(states[0]) if len(states) == 1 else None
 
 
 def _draw_traces(subject: Subject, look: Look) -> Picture:

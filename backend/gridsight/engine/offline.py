@@ -58,9 +58,9 @@ class OfflineLearner(Planner):
     @cached_property
     def _shares(self) -> csr_array | None:
         """[cell, state]. A cell with no sample counts as what it looks like."""
-        state_of, cells = self.senses.state_of, np.arange(self.scene.mdp.states)
-        if self.setup.states >= len(cells) == (self.setup.cell_of >= 0).sum():
+        if self.sensor.observes_cells:
             return None
+        state_of, cells = self.senses.state_of, np.arange(self.scene.mdp.states)
         samples = np.bincount(self.batch.cells, minlength=len(cells))
         rows = np.append(self.batch.cells, cells[samples == 0])
         states = np.append(self.batch.steps["state"]["id"], state_of[samples == 0])

@@ -10,12 +10,15 @@ from pydantic import Field
 
 from gridsight.agents.base.planning import Planning
 from gridsight.arrays import Floats, Ints
-from gridsight.parts.display import Layer, Look, Picture, text
+from gridsight.parts.display import Layer, Look, Panel, Picture, table, text
+from gridsight.parts.equations.pictures import state_namer
+from gridsight.parts.experience import step_in
 from gridsight.parts.part import Context, Subject
 from gridsight.parts.setup import Setup
 from gridsight.schema import Shown, Whole
 
 MAX_SAMPLES = 200_000
+_MOST_LISTED = 12
 _WAYS = (("anywhere", "From random cells"), ("walk", "On one random walk"))
 
 
@@ -30,7 +33,7 @@ class Offline(Planning):
     samples: Annotated[
         Whole,
         Field(ge=1, le=MAX_SAMPLES),
-        Shown("Samples in the batch", "How many random moves it has to learn from.", 10, 100_000, log=True),
+        Shown("Batch size", "How many random moves it has to learn from.", 10, 100_000, log=True),
     ] = 20_000
     sampling: Annotated[
         Literal["anywhere", "walk"],
@@ -56,7 +59,7 @@ class Offline(Planning):
 
     def layers(self, context: Context) -> list[Layer]:
         batch = Layer("batch", "Batch", "How many samples it has of each action in each cell.", _draw_batch)
-        return [batch, *super().layers(context)]
+        return [batch, *context.sensor.layers(context), *super().layers(context)]
 
 
 def _draw_batch(subject: Subject, look: Look) -> Picture:
@@ -69,7 +72,17 @@ def _draw_batch(subject: Subject, look: Look) -> Picture:
         f"{len(steps):,} random moves (s, a, r, s′), of which {steps['ended'].sum():,} ended an episode. This is all "
         f"that it knows of the world. Actions with no sample: {missing:,}."
     )
-    shown = np.where(counts > 0, counts, np.nan)
-    return Picture(
-        actions=shown, unvisited=subject.reading.unvisited, label="samples", panels=[text("The batch", note)]
-    )
+    shown, panels = np.where(counts > 0, counts, np.nan), [text("The batch", note), _listed(subject, look.cell)]
+    return Picture(actions=shown, unvisited=subject.reading.unvisited, label="samples", panels=panels)
+
+
+def _listed(subject: Subject, cell: int | None) -> Panel:
+    """The first samples, of all or of those from a cell, as the sensor reported them."""
+    scene, (steps, cells), name = subject.scene, subject.agent.batch, state_namer(subject.setup)
+    chosen = steps if cell is None else steps[cells == cell]
+    rows = [
+        [name(s.id), "exit" if s.exit else scene.action_words()[a], r, "the end" if ended else name(s_next.id)]
+        for s, a, r, s_next, _, ended, _ in map(step_in, chosen[:_MOST_LISTED])
+    ]
+    note = f"And {len(chosen) - len(rows):,} more." if len(chosen) > len(rows) else None
+    return table("Samples" if cell is None else f"From {scene.place(cell)}", ["s", "a", "r", "s′"], rows, note=note)

@@ -34,10 +34,9 @@ def fits_of(steps: Any, words: list[str], q: Values, before: Values, setup: Setu
     return fits
 
 
-def fit_arithmetic(fit: Fit, gamma: float) -> str:
+def fit_arithmetic(fit: Fit, place: str, gamma: float) -> str:
     worked = sample(f"[{figure(fit.reward)} + {figure(gamma)} × {term(fit.future)}]")
-    means = rf"\text{{ the mean of }} r + γ Q(s′,π(s′)) = {worked} = {figure(fit.target)}"
-    return rf"Q(\text{{{fit.word}}}) = {new(figure(fit.q))} \text{{ is fitted to}}{means}"
+    return rf"Q(\text{{{place}, {fit.word}}}) = {new(figure(fit.q))} \text{{ fits }} {worked}"
 
 
 def fits_panel(fits: list[Fit]) -> Panel:

@@ -26,10 +26,9 @@ def system_panels(system: System, w: Floats, name: Namer, around: int = 0) -> li
     first = max(0, min(int(np.searchsorted(known, around)) - _MOST_DRAWN // 2, len(known) - _MOST_DRAWN))
     shown = known[first : first + _MOST_DRAWN]
     labels = [name(weight) for weight in shown] if len(shown) <= _MOST_NAMED else None
-    span = f"A row and a column for each weight met, from {name(shown[0])} to {name(shown[-1])}."
-    part = f" These are {len(shown)} of {len(known):,}." if len(shown) < len(known) else ""
+    span = f"The rows from {name(shown[0])} to {name(shown[-1])}, of {len(known):,}."
     return [
-        matrix("A", block(system, shown), labels, None if labels else span + part),
+        matrix("A", block(system, shown), labels, span if len(shown) < len(known) else None),
         bars("b", system.b[shown], labels),
         bars("w, which solves A w = b", w[shown], labels),
     ]
