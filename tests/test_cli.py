@@ -75,6 +75,20 @@ def test_solve_tells_a_wall_from_a_cell_with_no_finite_value(command, saved):
     assert errors.startswith("Warning: ")
 
 
+def test_only_json_says_which_keys_an_algorithm_lacks(command, tmp_path):
+    path = tmp_path / "planner.json"
+    world = {"map": [".#SG"], "legend": GOAL}
+    path.write_text(json.dumps({"world": world, "agents": [{"algorithm": "value_iteration"}]}))
+    _, _, errors = command("run", path, "--steps", 3)
+    assert "walled off" in errors
+    assert "null" not in errors
+    assert "a planner takes no actions" in str(json.loads(command("run", path, "--steps", 3, "--json")[1])["warnings"])
+
+
+def test_a_count_with_a_fraction_is_refused_in_plain_words(command, saved):
+    assert "max_steps: should be a whole number, not 2.5" in command("solve", saved(["SG"], max_steps=2.5))[2]
+
+
 def test_solve_passes_on_sweeps_and_policy(command):
     published = json.loads((CASES / "corners_4x4.json").read_bytes())["solve"][0]
     _, output, _ = command("solve", "corners_4x4", "--sweeps", published["sweeps"], "--policy", "uniform", "--json")

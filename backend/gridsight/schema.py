@@ -176,5 +176,7 @@ def _reason(fault: ErrorDetails) -> str:
         return "is missing"
     if fault["type"] in ("model_type", "dict_type"):
         return f"should be an object, not {quoted(fault['input'])}"
+    if fault["type"].startswith("int_") and fault["type"] != "int_parsing_size":
+        return f"should be a whole number, not {quoted(fault['input'])}"
     message = fault["msg"].removeprefix("Input ").replace("valid ", "").replace(" after validation", "")
     return message if fault["type"] in ("too_long", "too_short") else f"{message}, not {quoted(fault['input'])}"

@@ -1,6 +1,5 @@
 """`gridsight run`."""
 
-import re
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -15,8 +14,6 @@ if TYPE_CHECKING:
     from gridsight.engine.results import AgentResult
 
 RECENT_EPISODES = 100
-# These warnings only say that an algorithm lacks a key of --json, which a table's reader never looks for.
-ABOUT_JSON = re.compile(r": `(q|policy|weights|episodes)`")
 
 
 def run(
@@ -39,7 +36,7 @@ def run(
         print_grids(f"Values of {name}", agent)
     scores = [_scores(agent) for agent in agents.values()]
     print_table("Results", list(agents), {label: [number(score[label]) for score in scores] for label in scores[0]})
-    warn([warning for warning in result.warnings if not ABOUT_JSON.search(warning)])
+    warn(result.cautions)
 
 
 def _scores(agent: "AgentResult") -> dict[str, float | None]:

@@ -16,6 +16,7 @@ from gridsight.exact.solution import Solution
 from gridsight.parts.scene import Scene
 
 _CELLS_NAMED = 6
+_UNPRINTED = ("walls", "lacking")
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class _OnGrid:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it."""
-        data = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "walls"}
+        data = {field.name: getattr(self, field.name) for field in fields(self) if field.name not in _UNPRINTED}
         data = {key: plain(value) if isinstance(value, np.ndarray | float) else value for key, value in data.items()}
         return {**data, "policy": self._named_policy()}
 
@@ -52,7 +53,7 @@ class SolveResult(_OnGrid):
     @classmethod
     def of(cls, scene: Scene, solution: Solution, findings: list[Finding], seconds: float) -> Self:
         grids = _grids(scene, solution.values, solution.q, solution.best)
-        warnings = [_located(finding, scene) for finding in findings]
+        warnings = [located(finding, scene) for finding in findings]
         return cls(**grids, seconds=seconds, warnings=warnings, start_value=float(solution.start_value))
 
 
@@ -70,12 +71,15 @@ class AgentResult(_OnGrid):
     regret: float | None = None
     uncounted_steps: int | None = None
     """Steps left out of `regret` because their cost is not finite."""
+    lacking: tuple[str, ...] = ()
+    """Those of the `warnings` that only say which keys this algorithm has no use for."""
 
     @classmethod
     def of(cls, runner: Runner, steps: int) -> Self:
         reading, evaluation = runner.reading, runner.greedy_evaluation()
         greedy_value = evaluation() if evaluation else None
         own: dict[str, Any] = {"converged": runner.idle and not runner.halted}
+        lacking = _lacking(runner)
         if isinstance(runner, Learner):
             steps = runner.born + runner.steps
             own = {
@@ -88,7 +92,8 @@ class AgentResult(_OnGrid):
         return cls(
             **_grids(runner.scene, reading.values, reading.q, reading.greedy),
             seconds=runner.seconds,
-            warnings=_agent_warnings(runner, greedy_value),
+            warnings=[*_agent_warnings(runner, greedy_value), *lacking],
+            lacking=lacking,
             algorithm=runner.algorithm.algorithm,
             steps=steps,
             weights=reading.weights,
@@ -103,13 +108,16 @@ class RunResult:
     agents: list[AgentResult]
     warnings: list[str]
     """What is wrong with the world, and then each agent's own warnings."""
+    cautions: list[str]
+    """The warnings without those about keys that an algorithm lacks."""
 
     @classmethod
     def of(cls, run: Run, agents: list[AgentResult] | None = None) -> Self:
         scene = run.stage.scene
         agents = agents or [AgentResult.of(runner, run.steps) for runner in run.stage.runners]
-        own = [f"{agent.algorithm}: {warning}" for agent in agents for warning in agent.warnings]
-        return cls(agents, [*(_located(finding, scene) for finding in scene.findings), *own])
+        world = [located(finding, scene) for finding in scene.findings]
+        own = [(f"{agent.algorithm}: {text}", text in agent.lacking) for agent in agents for text in agent.warnings]
+        return cls(agents, world + [text for text, _ in own], world + [text for text, lacks in own if not lacks])
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it."""
@@ -128,28 +136,35 @@ def _grids(scene: Scene, values: Floats, q: Floats | None, best: Bools | None) -
     }
 
 
-def _located(finding: Finding, scene: Scene) -> str:
-    named = ", ".join(str(scene.place(cell)) for cell in finding.cells[:_CELLS_NAMED])
-    more = f" and {len(finding.cells) - _CELLS_NAMED:,} more" if len(finding.cells) > _CELLS_NAMED else ""
-    return f"{finding.text} Cells: {named}{more}." if named else finding.text
+def located(finding: Finding, scene: Scene, named: int = _CELLS_NAMED) -> str:
+    first = ", ".join(str(scene.place(cell)) for cell in finding.cells[:named])
+    more = f" and {len(finding.cells) - named:,} more" if len(finding.cells) > named else ""
+    return f"{finding.text} Cells: {first}{more}." if first else finding.text
+
+
+def _lacking(runner: Runner) -> tuple[str, ...]:
+    reading, learns = runner.reading, isinstance(runner, Learner)
+    reasons = {
+        "`q` is null: it learns no action values.": reading.q is None,
+        "`policy` and `greedy_value` are null: it evaluates a given policy.": reading.greedy is None,
+        "`weights` is null: its values are not a weighted sum of features.": reading.weights is None,
+        "`episodes`, `returns`, `lengths` and `regret` are null: a planner takes no actions.": not learns,
+    }
+    return tuple(text for text, applies in reasons.items() if applies)
 
 
 def _agent_warnings(runner: Runner, greedy_value: float | None) -> list[str]:
-    reading, learns = runner.reading, isinstance(runner, Learner)
+    reading = runner.reading
     uncounted = runner.regret.uncounted() if isinstance(runner, Learner) else 0
     believes = isinstance(runner, Learner) and runner.perception.kind == BELIEF
     warnings = {
         str(runner.halted): runner.halted,
-        "`q` is null: it learns no action values.": reading.q is None,
-        "`policy` and `greedy_value` are null: it evaluates a given policy.": reading.greedy is None,
         "Some `q` are null: none of its choices begins with that move.": (
             reading.q is not None and np.isneginf(reading.q).any()
         ),
         "`greedy_value` is null: under this sensor, the map is too large to work it out.": (
             reading.greedy is not None and greedy_value is None
         ),
-        "`weights` is null: its values are not a weighted sum of features.": reading.weights is None,
-        "`episodes`, `returns`, `lengths` and `regret` are null: a planner takes no actions.": not learns,
         "Some `values` are null: it has no estimate there.": not np.isfinite(reading.values[runner.scene.acts]).all(),
         "`greedy_value` is null: the greedy policy may never end, and its rewards have no finite sum.": (
             greedy_value is not None and not np.isfinite(greedy_value)
