@@ -63,6 +63,25 @@ def test_a_reload_while_playing_keeps_the_edits_and_the_steps(sim):
     assert sim.experiment()["edits"] == edits != []
 
 
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_stopping_a_replay_keeps_the_later_edits_and_undo_brings_them_back(sim, by_hand):
+    edits = [{"step": 10**12, "set": {"world.map.0": "..#.."}}, {"step": 3 * 10**12, "set": {"world.gamma": 0.5}}]
+    page = sim.page
+    page.goto(f"{sim.address}{fragment(ROOM | {'edits': edits})}&t={2 * 10**12}")
+    sim.press("Stop here")
+    expect(page.get_by_text("Edits still to come as this run plays: 2.")).to_be_visible()
+    assert not sim.ready().is_dark((0, 2))
+    link = sim.link()
+    if by_hand:
+        page.keyboard.press("ArrowUp")
+    else:
+        sim.draw("Wall", (3, 3))
+    expect(page.get_by_text("drops the edits that were still to come: 2.")).to_be_visible()
+    sim.press("Undo")
+    expect(page).to_have_url(link)
+    assert sim.experiment()["edits"] == edits
+
+
 def test_a_link_too_long_offers_the_file_or_the_present_world(sim, visit):
     sim.open({"world": {"map": ["S" + "." * 255] + ["." * 256] * 255}}, step=1)
     # Strokes this scattered take too long to draw by hand.

@@ -107,6 +107,9 @@ class Experiment:
             variants.update(agent.variant for agent in config.agents)
         return variants
 
+    def edits_after(self, step: int) -> int:
+        return sum(edit.end > step for edit in self.edits)
+
     def folded(self) -> Self:
         """With every edit made from the start."""
         return replace(self, base=self.config_at(), edits=())

@@ -67,7 +67,7 @@ class Run:
         if config != self.stage.config:
             experiment = self.edited(config)
             self._enter(config)
-            self.experiment = experiment
+            self._branch(experiment)
 
     def edited(self, config: Config) -> Experiment:
         """The experiment that `change` would lead to."""
@@ -79,8 +79,13 @@ class Run:
         """Take the next step by hand."""
         if action not in self.stage.config.world.actions:
             raise InputError(f"This world has no move {ACTIONS[action].word}.")
-        self.experiment = self.experiment.moved(self.steps, ACTIONS[action].sign)
+        self._branch(self.experiment.moved(self.steps, ACTIONS[action].sign))
         self.advance(1)
+
+    def _branch(self, experiment: Experiment) -> None:
+        if dropped := self.experiment.edits_after(self.steps):
+            self.notices.append(f"This drops the edits that were still to come: {dropped:,}. Undo brings them back.")
+        self.experiment = experiment
 
     def _next_edit(self) -> Edit | None:
         index = self._edits_reached()

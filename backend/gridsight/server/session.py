@@ -148,6 +148,7 @@ class Session:
                 interrupted = player.replaying
                 player.pause()
                 if interrupted:
+                    self._mention_edits_to_come(run.experiment, run.steps)
                     self._finish_replay(run)
             case messages.Step():
                 player.pause()
@@ -188,7 +189,10 @@ class Session:
         self._opened = viewer, Player(viewer.run, step)
         if not self._opened[1].replaying:
             self._say_status("ready")
-        if ahead := sum(edit.step > step for edit in experiment.edits):
+        self._mention_edits_to_come(experiment, step)
+
+    def _mention_edits_to_come(self, experiment: Experiment, step: int) -> None:
+        if ahead := experiment.edits_after(step):
             self._say("notice", text=f"Edits still to come as this run plays: {ahead:,}. Reset makes them all at once.")
 
     def _change(self, run: Run, config: Config, message: messages.Message) -> None:
@@ -206,9 +210,8 @@ class Session:
             self._finish_replay(player.run)
         elif time.perf_counter() >= self._next_frame:
             self._next_frame = time.perf_counter() + 0.1
-            self._say_status(
-                "replaying", f"Replaying to step {player.replay_to:,}.", player.run.steps / player.replay_to
-            )
+            done, goal = player.run.steps, player.replay_to
+            self._say_status("replaying", f"Replaying: step {done:,} of {goal:,}.", done / goal)
 
     def _finish_replay(self, run: Run) -> None:
         run.notices.clear()
@@ -224,8 +227,9 @@ class Session:
         if config is not self._described and config != self._described:
             self._describe(describe(run.experiment, config), config, run.steps, None)
         self._described = config
-        for text in dict.fromkeys(run.notices):
-            self._say("notice", text=text)
+        if run.notices:
+            # As one message, since the page shows only the newest.
+            self._say("notice", text=" ".join(dict.fromkeys(run.notices)))
         run.notices.clear()
 
     def _await_compiler(self, variants: set[str]) -> bool:

@@ -65,7 +65,7 @@
  * @property {number | null} id
  * @property {number} revision
  * @property {number} steps
- * @property {{seed: number, edits: {step: number}[]}} experiment
+ * @property {{seed: number, edits: {step: number, moves?: string}[]}} experiment
  * @property {{world: World, sensor: {kind: string}, agents: unknown[]}} present
  * @property {string} link
  * @property {string} present_link
@@ -126,6 +126,7 @@
  * @property {{label: string, value: Entry, help: string}[]} scores
  * @property {Curve[] | null} curves
  * @property {number} generation
+ * @property {number} born
  */
 
 /**

@@ -4,7 +4,7 @@
 import { signal } from "@preact/signals";
 import { request } from "../connection/socket.js";
 import { fragment } from "./address.js";
-import { opened, problem } from "./store.js";
+import { opened, problem, steps } from "./store.js";
 
 const HISTORY_LIMIT = 200;
 
@@ -31,10 +31,17 @@ function submit(message, path, record) {
   );
 }
 
+/** @param {number} step */
+export const hasEditsAfter = (step) =>
+  opened.value.experiment.edits.some((edit) => edit.step + (edit.moves?.length ?? 0) > step);
+
 /** @param {Request} message @param {Setup} after @returns {Request | null} */
 function inverseOf(message, after) {
   if (message.type === "open" || "seed" in message) return { type: "open", link: fragment.value };
-  const { present } = opened.value;
+  const { present, link } = opened.value;
+  // No edit can bring back those that were still to come.
+  if (after.link !== link && hasEditsAfter(Math.min(steps.value, after.steps)))
+    return { type: "open", link: fragment.value };
   return JSON.stringify(present) === JSON.stringify(after.present) ? null : { type: "edit", set: present };
 }
 

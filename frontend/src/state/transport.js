@@ -1,7 +1,7 @@
 /** Moving through time. */
 import { send } from "../connection/socket.js";
-import { change } from "./changes.js";
-import { playing, status } from "./store.js";
+import { change, hasEditsAfter } from "./changes.js";
+import { playing, status, steps } from "./store.js";
 
 export function togglePlay() {
   send({ type: playing.value ? "pause" : "play" });
@@ -14,5 +14,5 @@ export const step = () => send({ type: "step" });
 export const finishEpisode = () => send({ type: "episode" });
 export const reset = () => change({ type: "reset" });
 
-/** @param {string} action */
-export const move = (action) => send({ type: "move", action });
+/** A move is undoable only where it drops edits that were still to come. @param {string} action */
+export const move = (action) => (hasEditsAfter(steps.value) ? change : send)({ type: "move", action });
