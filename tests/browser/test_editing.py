@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.simulator import ROOM
@@ -110,6 +111,33 @@ def test_a_hopeless_world_is_explained_and_its_cells_marked(sim):
     sim.draw("Wall", (0, 2), (3, 2))
     expect(page.locator(".warnings p")).to_be_visible()
     assert "M0 1h1v1" in page.locator(".warned").get_attribute("d")
+
+
+def test_several_warnings_or_many_cells_are_told_apart_in_words(sim):
+    page = sim.open({"world": ROOM["world"] | {"map": ["S.G#."], "gamma": 1, "step_reward": 1}}).page
+    expect(page.locator(".warnings")).to_contain_text("never visits them. Cells: [0, 4].")
+    sim.open({"world": {"map": ["." * 30] * 30, "gamma": 1}})
+    expect(page.locator(".warnings")).to_contain_text("and 898 more")
+    expect(page.locator(".warned")).to_have_attribute("d", "")
+
+
+def test_one_stroke_with_two_consequences_tells_of_both(sim):
+    page = sim.open({"world": {"map": ["S#."]}}, step=1).page
+    sim.draw("Wall", (0, 0))
+    expect(page.locator(".messages")).to_contain_text("There is no start cell now")
+    expect(page.locator(".messages")).to_contain_text("can no longer stand")
+
+
+def test_the_arrow_brush_paints_the_policy_that_is_evaluated(sim):
+    page = sim.open(ROOM | {"agents": [{"algorithm": "policy_evaluation"}]}).page
+    page.get_by_role("combobox", name="Policy", exact=True).select_option("painted")
+    sim.press("Arrow")
+    page.get_by_role("combobox", name="Paint").select_option(">")
+    sim.drag((1, 0), (1, 3))
+    sim.press("Play")
+    expect(page.locator(".converged")).to_be_visible()
+    assert sim.experiment()["agents"][0]["policy"][1] == ">>>>*"
+    assert sim.results()["agents"][0]["values"][1][0] == pytest.approx(0.9**3)
 
 
 def test_a_bad_setting_or_file_leaves_the_work_as_it_was(sim):

@@ -16,9 +16,12 @@ from gridsight.engine.link import to_link
 from gridsight.engine.load import from_preset
 from gridsight.engine.paths import written
 from gridsight.engine.planner import Planner
+from gridsight.engine.results import located
 from gridsight.engine.runner import Runner
 from gridsight.engine.timeline import Run
+from gridsight.exact.diagnosis import Finding
 from gridsight.parts.display import Look
+from gridsight.parts.scene import Scene
 from gridsight.schema import Cell, Flag, Settings, Whole
 from gridsight.view.controls import agent_controls, sensor_controls
 from gridsight.view.inspector import inspect, moves, scores
@@ -105,10 +108,7 @@ class Viewer:
             "steps": self.run.steps,
             "rows": scene.mdp.rows,
             "cols": scene.mdp.cols,
-            "warnings": [
-                {"text": finding.text, "cells": [scene.place(each) for each in finding.cells[:_CELLS_MARKED]]}
-                for finding in scene.findings
-            ],
+            "warnings": [_warning(finding, scene) for finding in scene.findings],
             "moves": [] if cell is None else moves(scene, cell),
             "agents": agents,
         }
@@ -136,8 +136,16 @@ class Viewer:
             "scores": [score._asdict() for score in scores(runner, monitor)],
             "curves": monitor.curves(runner) if monitor.changed or monitor not in self._shown else None,
             "generation": monitor.generation,
+            "born": runner.born,
             **own,
         }
+
+
+def _warning(finding: Finding, scene: Scene) -> dict[str, Any]:
+    """Outlines alone cannot say which warning a cell belongs to, and a part of them would pass for the whole."""
+    outlined = len(finding.cells) <= _CELLS_MARKED
+    text = finding.text if outlined and len(scene.findings) == 1 else located(finding, scene, named=2)
+    return {"text": text, "cells": [scene.place(each) for each in finding.cells] if outlined else []}
 
 
 def _convergence(planner: Planner) -> str | None:

@@ -13,15 +13,19 @@ import { createPlot } from "./plot.js";
 
 /** @typedef {"steps" | "episodes"} Axis */
 
-/** Where on an axis a curve was at a step. @param {Curve} curve @param {Axis} axis @param {number} step */
-function positionOf(curve, axis, step) {
-  if (axis === "steps") return step;
+/** Where on an axis a curve was at a step. @param {Curve} curve @param {Axis} axis @param {number} step @param {number} born */
+function positionOf(curve, axis, step, born) {
+  if (step < born) return Number.NaN;
+  if (axis === "steps") return step - born;
   return curve.episodes[curve.steps.findIndex((reached) => reached >= step)] ?? Number.NaN;
 }
 
-/** @param {Curve | undefined} curve @param {Axis} axis @returns {Drawing["line"]} */
-const lineOf = (curve, axis) => [
-  Array.from(curve?.[axis] ?? []),
+/**
+ * Counted from where its agent started afresh, so that a curve lies over its ghost.
+ * @param {Curve | undefined} curve @param {Axis} axis @returns {Drawing["line"]}
+ */
+const lineOf = (curve, axis, born = 0) => [
+  Array.from(curve?.[axis] ?? [], (at) => (axis === "steps" ? at - born : at)),
   Array.from(curve?.values ?? [], (value) => (Number.isFinite(value) ? value : null)),
 ];
 
@@ -51,10 +55,12 @@ export function Chart({ slot }) {
   useSignalEffect(() => plot.value?.resize(size.value));
   useSignalEffect(() => {
     const shown = curve.value;
+    const life = lives.value.at(0);
+    const born = life?.now.born ?? 0;
     plot.value?.draw({
-      line: lineOf(shown, axis.value),
-      ghost: lineOf(ghost.value, axis.value),
-      edits: shown ? opened.value.experiment.edits.map(({ step }) => positionOf(shown, axis.value, step)) : [],
+      line: lineOf(shown, axis.value, born),
+      ghost: lineOf(ghost.value, axis.value, life?.ghost?.born),
+      edits: shown ? opened.value.experiment.edits.map(({ step }) => positionOf(shown, axis.value, step, born)) : [],
     });
   });
 

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { opened } from "./store.js";
 
-/** @typedef {{title: string, generation: number, curves: Curve[]}} Life */
+/** @typedef {{title: string, unit: string, born: number, generation: number, curves: Curve[]}} Life */
 
 /** @type {{now: Life, ghost: Life | null}[]} */
 let recorded = [];
@@ -22,10 +22,13 @@ export function forgetCurves() {
 /** @param {Frame} frame */
 export function recordCurves({ agents }) {
   if (agents.every(({ curves }) => !curves)) return;
-  recorded = agents.map(({ curves, generation }, index) => {
+  recorded = agents.map(({ curves, generation, born }, index) => {
     const last = recorded.at(index);
-    const now = { title: opened.value.agents[index]?.title, generation, curves: curves ?? last?.now.curves ?? [] };
+    const { title, unit } = opened.value.agents[index] ?? {};
+    const now = { title, unit, born, generation, curves: curves ?? last?.now.curves ?? [] };
     const ended = last && last.now.generation !== generation && last.now.curves.some(({ values }) => values.length > 1);
-    return { now, ghost: ended ? last.now : (last?.ghost ?? null) };
+    const ghost = ended ? last.now : last?.ghost;
+    // Sweeps and steps share no axis.
+    return { now, ghost: ghost?.unit === unit ? ghost : null };
   });
 }
