@@ -108,6 +108,26 @@ def test_changing_the_algorithm_keeps_a_ghost_and_a_planner_converges(sim):
     assert round(sim.results()["agents"][0]["values"][1][0], 6) == 0.729
 
 
+def test_a_planner_that_takes_over_counts_and_charts_its_own_sweeps(sim):
+    page = sim.open(ROOM, step=2000).page
+    sim.choose_algorithm("value_iteration")
+    expect(sim.button("Episode")).to_be_disabled()
+    sim.ready().press("Step", "Step", "Step")
+    sim.expect_steps(2003)
+    expect(sim.counter).to_have_text("sweep 3")
+    expect(page.locator(".key-ghost")).to_have_count(0)
+
+
+def test_a_long_update_line_shrinks_to_fit_its_card(sim):
+    world = ROOM["world"] | {"slip": {"left": 0.1, "right": 0.1, "back": 0.1}, "step_reward": -0.04}
+    page = sim.open({"world": world, "agents": [{"algorithm": "policy_evaluation"}]}, step=5).page
+    sim.drag((2, 2))
+    card = page.get_by_label("Update line")
+    expect(card).to_contain_text("at [2, 2]")
+    assert card.evaluate("card => card.scrollHeight <= card.clientHeight && card.scrollWidth <= card.clientWidth")
+    assert card.evaluate("card => card.style.getPropertyValue('--fit')") != "100%"
+
+
 def test_the_largest_map_zooms_and_its_table_is_windowed(sim):
     page = sim.open(ROOM).page
     sim.unfold()

@@ -70,7 +70,7 @@ function drawLabels(scene) {
   pen.fillRect(0, 0, width, MARGIN.top);
   pen.fillRect(0, 0, MARGIN.left, height);
   setText(scene, 11, theme.muted);
-  const every = [1, 2, 5, 10, 20, 50].find((cells) => cells * size >= 22) ?? 100;
+  const every = [1, 2, 5, 10, 20, 50].find((cells) => cells * size >= (endCol > 100 ? 30 : 22)) ?? 100;
   for (let col = Math.ceil(firstCol / every) * every; col < endCol; col += every) {
     pen.fillText(String(col), left + (col + 0.5) * size, Math.max(top, MARGIN.top) - 8);
   }

@@ -61,7 +61,9 @@ function Trail({ agent: { trail, replayed } }) {
     </g>
     <path class="replayed" d=${replayed.map(line).join("")} />
     <path class="replayed-ends" d=${replayed.map(({ from }) => `M${middle(from)}h.001`).join("")} />
-    ${trail.map((step, age) => html`<path class=${kind(step)} d=${line(step)} opacity=${((age + 1) / trail.length) ** 2} />`)}`;
+    <g class="trails">
+      ${trail.map((step, age) => html`<path class=${kind(step)} d=${line(step)} opacity=${((age + 1) / trail.length) ** 2} />`)}
+    </g>`;
 }
 
 /** @param {number} size */

@@ -2,6 +2,7 @@
 /** @import { Move } from "../connection/protocol.js" */
 import { brief, cellName, entry, signed } from "../format.js";
 import { describeTile } from "../grid/describe.js";
+import { withHats } from "../hats.js";
 import { html } from "../html.js";
 import { DIRECTIONS } from "../state/directions.js";
 import { opened, readableFrame } from "../state/store.js";
@@ -16,7 +17,7 @@ export function Scores({ index }) {
     <section hidden=${!scores.length}>
       <h2>How good is it?</h2>
       <dl class="scores">
-        ${scores.map(({ label, value, help }) => html`<div class="row" title=${help}><dt>${label}</dt><dd>${entry(value)}</dd></div>`)}
+        ${scores.map(({ label, value, help }) => html`<div class="row" title=${help}><dt>${withHats(label)}</dt><dd>${entry(value)}</dd></div>`)}
       </dl>
     </section>`;
 }

@@ -4,6 +4,7 @@ import { computed } from "@preact/signals";
 import { Select } from "../controls/inputs.js";
 import { brief, signed } from "../format.js";
 import { colorScale, css } from "../grid/colors.js";
+import { withHats } from "../hats.js";
 import { html } from "../html.js";
 import { ARROW_KEYS } from "../state/directions.js";
 import { readableFrame } from "../state/store.js";
@@ -73,7 +74,7 @@ function Ramp({ scale }) {
   const stops = (both ? [low, 0, high] : [low, high]).map((value) => css(colorOf(value)));
   return html`
     <span>
-      ${label}<b>${brief(low)}</b>
+      ${withHats(label)}<b>${brief(low)}</b>
       <i class="ramp" style=${{ background: `linear-gradient(to right, ${stops.join()})` }} />
       <b>${both ? signed(high) : brief(high)}</b>
     </span>`;

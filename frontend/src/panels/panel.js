@@ -1,8 +1,11 @@
 /** A panel that the server describes. */
 /** @import { Panel, TablePanel } from "../connection/protocol.js" */
+import { useRef } from "preact/hooks";
 import { Bars, Matrix, Scatter } from "../charts/figures.js";
 import { entry } from "../format.js";
+import { withHats } from "../hats.js";
 import { html } from "../html.js";
+import { useFit } from "../use-fit.js";
 
 /** @param {{panel: TablePanel}} props */
 function Table({ panel: { columns, rows, strong } }) {
@@ -10,16 +13,18 @@ function Table({ panel: { columns, rows, strong } }) {
   const whole = columns.map((_, col) =>
     rows.every((row) => typeof row[col] !== "number" || Number.isInteger(row[col])),
   );
+  const box = useRef(/** @type {HTMLElement | null} */ (null));
+  useFit(box, String(columns));
   return html`
-    <table>
-      <thead><tr>${columns.map((name) => (name ? html`<th scope="col">${name}</th>` : html`<td />`))}</tr></thead>
+    <div class="fitted" ref=${box}><table>
+      <thead><tr>${columns.map((name) => (name ? html`<th scope="col">${withHats(name)}</th>` : html`<td />`))}</tr></thead>
       <tbody>
         ${rows.map(
           (row, index) => html`
             <tr class=${strong.includes(index) ? "strong" : ""}>${row.map((value, col) => html`<td>${entry(value, whole[col])}</td>`)}</tr>`,
         )}
       </tbody>
-    </table>`;
+    </table></div>`;
 }
 
 const KINDS = { table: Table, bars: Bars, scatter: Scatter, matrix: Matrix };
@@ -28,8 +33,8 @@ const KINDS = { table: Table, bars: Bars, scatter: Scatter, matrix: Matrix };
 export function PanelView({ panel }) {
   return html`
     <section class="panel">
-      ${panel.title && html`<h2>${panel.title}</h2>`}
+      ${panel.title && html`<h2>${withHats(panel.title)}</h2>`}
       ${panel.kind !== "text" && html`<${KINDS[panel.kind]} panel=${panel} />`}
-      ${panel.note && html`<p class="note">${panel.note}</p>`}
+      ${panel.note && html`<p class="note">${withHats(panel.note)}</p>`}
     </section>`;
 }

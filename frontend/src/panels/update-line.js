@@ -1,16 +1,21 @@
 /** The algorithm's formula, and the same with this step's numbers. */
+import { useRef } from "preact/hooks";
+import { withHats } from "../hats.js";
 import { html } from "../html.js";
 import { opened, readableFrame } from "../state/store.js";
+import { useFit } from "../use-fit.js";
 import { Formula } from "./formula.js";
 
 /** @param {{index: number}} props */
 export function UpdateLine({ index }) {
-  const { unit, summary } = opened.value.agents[index];
+  const { unit, summary, title } = opened.value.agents[index];
   const { working, seen, converged } = readableFrame.value?.agents[index] ?? {};
+  const card = useRef(/** @type {HTMLElement | null} */ (null));
+  useFit(card, `${title} ${working?.lines.length} ${working?.lines[0]} ${Boolean(seen)}`);
   return html`
-    <section class="card update scrolls" tabindex="0" aria-label="Update line">
+    <section class="card update scrolls" ref=${card} tabindex="0" aria-label="Update line">
       <h2>This ${unit}${converged && html`<span class="converged">${converged}</span>`}</h2>
-      <p class="story">${working?.story ?? summary}</p>
+      <p class="story">${withHats(working?.story ?? summary)}</p>
       ${working?.lines.map((line) => html`<${Formula} text=${line} />`)}
       ${seen?.text && html`<p class="story seen-text">${seen.text}</p>`}
     </section>`;

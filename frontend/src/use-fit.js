@@ -1,0 +1,28 @@
+/** @import { RefObject } from "preact" */
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useSize } from "./use-size.js";
+
+const SMALLEST_PERCENT = 70;
+const PERCENT_A_TRY = 5;
+
+/**
+ * Shrinks what a box holds, through the variable `--fit`, until it needs no scrolling. It grows again only when `kind`
+ * or the box's width changes, so that running numbers do not make it pulse.
+ * @param {RefObject<HTMLElement | null>} ref @param {string} kind
+ */
+export function useFit(ref, kind) {
+  const { width } = useSize(ref).value;
+  const percent = useRef(100);
+  useLayoutEffect(() => {
+    percent.current = 100;
+  }, [kind, width]);
+  useLayoutEffect(() => {
+    const box = ref.current;
+    while (box) {
+      box.style.setProperty("--fit", `${percent.current}%`);
+      const fits = box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth;
+      if (fits || percent.current <= SMALLEST_PERCENT) break;
+      percent.current -= PERCENT_A_TRY;
+    }
+  });
+}
