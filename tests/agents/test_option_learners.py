@@ -36,7 +36,10 @@ def test_the_page_names_the_running_option_and_shows_gamma_to_the_k():
 
 def test_options_shorten_the_first_episode_in_four_rooms():
     def first_episode(options):
-        agent, world = {"algorithm": "smdp_q", "options": options, "alpha": 0}, preset_world("four_rooms", max_steps=None)
+        agent, world = (
+            {"algorithm": "smdp_q", "options": options, "alpha": 0},
+            preset_world("four_rooms", max_steps=None),
+        )
         # With nothing learned, every episode is a first one.
         return learned(world, agent, episodes=10_000).lengths.mean()
 
@@ -59,7 +62,12 @@ def test_with_the_goal_inside_a_room_options_alone_end_worst(primitives, alpha, 
 def test_they_reach_the_values_that_planning_finds(name, seed):
     world = random_world(seed, gamma=0.8, max_steps=7)
     options = {"kind": "subgoals", "cells": [[0, 0], [3, 4]], "termination": [[[0.2] * 5] * 4]}
-    agent = {"algorithm": name, "options": options, "alpha": {"kind": "visits", "halving": 5}, "explore": {"epsilon": 1}}
+    agent = {
+        "algorithm": name,
+        "options": options,
+        "alpha": {"kind": "visits", "halving": 5},
+        "explore": {"epsilon": 1},
+    }
     learner = Watched(world, agent, 3_000_000)
     planner = Watched(world, {"algorithm": "smdp_value_iteration", "options": options}, 500)
     for cell in np.flatnonzero(planner.learner.scene.mdp.start):
@@ -113,7 +121,7 @@ def test_slicing_and_looking_change_nothing_whatever_is_edited(name, seed):
     actions = [["N", "E", "S", "W"], ["E"], ["N", "E", "S", "W", "NE", "SE", "SW", "NW", "STAY"]][seed % 3]
     world = random_world(seed, 5, 6, gamma=(0, 0.9, 1)[seed // 2], actions=actions, max_steps=9)
     agent = {"algorithm": name, "explore": ("epsilon_greedy", "bonus", "softmax")[seed % 3]}
-    watched = Watched(world, agent, sensor=("exact", "position_noise")[seed % 2])
+    watched = Watched(world, agent, sensor=("exact", "position_noise", "wrong_cell", "distractor")[seed % 4])
     run, viewer = watched.run, Viewer(watched.run)
     for turn, layer in enumerate(describe(run.experiment, run.stage.config)["agents"][0]["layers"]):
         run.advance(7)
@@ -123,3 +131,24 @@ def test_slicing_and_looking_change_nothing_whatever_is_edited(name, seed):
             run.change(with_size(with_tiles(run.stage.config, [(turn % 5, 2)], Tile(wall=True)), 5 + turn % 3, 7))
     replayed = gridsight.run(run.experiment.to_dict(), steps=run.steps)
     assert bits(replayed) == bits(type(replayed).of(run))
+
+
+def test_under_a_distractor_options_alone_still_give_each_cell_its_value():
+    result = learned(CORRIDOR, {"algorithm": "smdp_q", "options": THREE_EAST}, 50_000, sensor="distractor")
+    assert (result.values[0, 0], result.to_dict()["policy"][0][0]) == (pytest.approx(4.58), ["E"])
+
+
+@LEARNERS
+@pytest.mark.parametrize(
+    ("sensor", "memory", "reason"),
+    [
+        ("blind", "none", "options"),
+        ("walls", "none", "options"),
+        ("exact", "history", "not of a history"),
+        ("exact", "belief", "cannot use a belief"),
+        ({"kind": "distractor", "values": 1000}, "none", "at most 65,536"),
+    ],
+)
+def test_options_need_an_observed_cell(name, sensor, memory, reason):
+    with pytest.raises(ValueError, match=reason):
+        learned(preset_world("four_rooms"), {"algorithm": name, "memory": memory}, 1, sensor=sensor)

@@ -36,7 +36,7 @@ def test_four_rooms_has_eight_options_and_the_goals_hallway_counts():
         ("S", []),
         ("S...G", []),
         ("S..../...../....G", []),
-        ("S......./.#....../.......G/........", []),
+        ("S......../........./........./........./....#..../........./........./........./........G", []),
         ("S.#../...../..#.G", [[1, 2]]),
         ("S.#../..#../..#../....G", [[3, 2]]),
         ("S.#../...../...../...../..#.G", [[1, 2]]),
@@ -63,7 +63,7 @@ def test_a_hallway_option_is_drawn_as_its_start_set_policy_and_stop_chance():
     picture = planned(preset_world("four_rooms")).layer("options", choice=0)
     room = {(row, col) for row in range(1, 6) for col in range(1, 6)}
     assert cells(picture.groups >= 0, 13) == cells(picture.arrows.any(axis=1), 13) == room | {(6, 2)}
-    assert cells(picture.cells == 0, 13) == room
+    assert cells(picture.cells > 0, 13).isdisjoint(room)
     beta, move = picture.cells.reshape(13, 13), picture.arrows.argmax(axis=1).reshape(13, 13)
     assert (beta[3, 6], beta[6, 2], cells(picture.marks, 13)) == (1, 1, {(3, 6)})
     assert (move[6, 2], move[3, 1:6].tolist()) == (0, [1] * 5)
@@ -84,7 +84,7 @@ def test_painting_sets_where_an_option_starts_and_ends():
     config = with_marks(config, "agents.0.options.initiation.1", [(0, 1)], "I")
     watched.run.change(with_size(with_marks(config, "agents.0.options.termination.1", [(0, 2)], 0.25), 2, 5))
     picture = watched.layer("options", choice=1)
-    assert (cells(picture.groups >= 0, 5), picture.cells[:5].tolist()) == ({(0, 1)}, [0, 0, 0.25, 0, 1])
+    assert (cells(picture.groups >= 0, 5), np.nan_to_num(picture.cells[:5]).tolist()) == ({(0, 1)}, [0, 0, 0.25, 0, 1])
     brushes = {control["path"]: control.get("choice") for control in agent_controls(config, 0)}
     assert [brushes[f"agents.0.options.termination.{number}"] for number in (0, 1)] == [0, 1]
 
@@ -136,6 +136,7 @@ def test_planning_the_solver_and_the_greedy_value_agree_on_the_best_with_options
     [
         *(("smdp_q", "exact", seed) for seed in (0, 1, 3, 4, 5, 6)),
         *(("smdp_q", "position_noise", seed) for seed in (1, 4)),
+        *(("smdp_q", sensor, 1) for sensor in ("wrong_cell", "distractor")),
         *(("option_critic", sensor, 1) for sensor in ("exact", "position_noise")),
     ],
 )
@@ -152,6 +153,8 @@ def test_the_greedy_value_is_what_acting_greedily_earns(algorithm, sensor, seed)
 
 
 def test_options_that_never_reach_the_goal_are_worth_minus_infinity_undiscounted():
-    watched = planned(small("S...G", step_reward=-1, gamma=1), 5, kind="subgoals", cells=[[0, 0], [0, 2]], primitives=False)
+    watched = planned(
+        small("S...G", step_reward=-1, gamma=1), 5, kind="subgoals", cells=[[0, 0], [0, 2]], primitives=False
+    )
     assert watched.scores()["Best with these options"] == watched.learner.greedy_evaluation()() == -np.inf
     assert watched.layer("best").marks[:4].all()

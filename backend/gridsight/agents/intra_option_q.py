@@ -45,12 +45,12 @@ class IntraOptionQ(OptionLearning):
 
     def formula(self) -> list[str]:
         arrival = f"U = (1−β) Q(s′,o) + β max_{{o′}} {self.explore.hope('s′', 'o′')}"
-        return [f"Q(s,o) ← (1−α) {old('Q(s,o)')} + α {sample('[r + γ U]')},  {arrival}"]
+        return [f"Q(s,o) ← (1−α) {old('Q(s,o)')} + α {sample('[r + γ U]')}", arrival]
 
     def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
         step = moment.step
         alike = int((agent.caller.menu.moves[step.state.id] == step.action).sum())
         if moment.update == NO_UPDATE:
             return [rf"\text{{Options that would have made that move, and learn from it: }} {alike}"]
-        others = rf"\text{{, and likewise }} {alike - 1} \text{{ more with this move}}" if alike > 1 else ""
+        others = rf"\text{{, and {alike - 1} more alike}}" if alike > 1 else ""
         return [blend(moment.update, step.reward, figure(moment.gamma)) + others]

@@ -16,7 +16,7 @@ from gridsight.parts.display import Layer, Look, Picture, figure, old, sample
 from gridsight.parts.experience import Seen, Step, Update
 from gridsight.parts.exploration import EpsilonGreedy, Explore, Explorer
 from gridsight.parts.options.calling import blend, over_choices
-from gridsight.parts.options.kinds import most_per_cell
+from gridsight.parts.options.kinds import check_sensor, most_per_cell
 from gridsight.parts.options.learned import LearnedOptions, greedy_conduct, new_learned_options, option_values
 from gridsight.parts.options.unrolled import greedy_evaluation
 from gridsight.parts.part import Context, Subject
@@ -34,7 +34,7 @@ class OptionCriticLearner(NamedTuple):
     policy_rate: float
     termination_rate: float
     gamma: float
-    call: Any  # The `option`, whether it is `running`, and for the update line its last `beta` and `advantage`.
+    call: Any  # The `option`, whether it is `running`, the `move` that it chose, and its `beta` at s′.
 
     def act(self, s: Seen) -> int:
         if not self.call.running:
@@ -49,10 +49,10 @@ class OptionCriticLearner(NamedTuple):
         future = 0.0
         if not step.ended:
             going_on, best = options.values_at(s_next).at(o), options.values_at(s_next).highest()
-            call.beta, call.advantage = options.beta_at(s_next, o), going_on - best
+            call.beta = options.beta_at(s_next, o)
             future = (1 - call.beta) * going_on + call.beta * best
             # An option that is worse than the best at s′ becomes likelier to end there.
-            options.stop_logits[s_next.id, o] -= self.termination_rate * call.beta * (1 - call.beta) * call.advantage
+            options.stop_logits[s_next.id, o] -= self.termination_rate * call.beta * (1 - call.beta) * (going_on - best)
 
         old, alpha, sample = options.q_u[s.id, o, a], self.alpha.for_pair(s, a), step.reward + self.gamma * future
         options.q_u[s.id, o, a] = new = old + alpha * (sample - old)
@@ -76,7 +76,7 @@ class OptionCritic(Learning):
         Number,
         Field(ge=1e-6),
         Shown("Temperature of π", "A move's chance grows as exp(θ / τ).", 0.001, 10, log=True, folded=True),
-    ] = 0.1
+    ] = 0.01
 
     title: ClassVar[str] = "Option-critic"
     family: ClassVar[str] = "Options"
@@ -91,7 +91,7 @@ class OptionCritic(Learning):
 
     def check(self, context: Context) -> None:
         super().check(context)
-        context.sensor.require_cell("options")
+        check_sensor(context)
         if self.count > (most := most_per_cell(context.world)):
             raise InputError(f"a map of this size takes at most {most} options, not {self.count:,}", "count")
 
@@ -100,7 +100,7 @@ class OptionCritic(Learning):
 
     def build(self, setup: Setup) -> OptionCriticLearner:
         options = new_learned_options(setup, self.count, self.temperature)
-        call = setup.store.record("call", option=int, running=bool, move=int, beta=float, advantage=float)
+        call = setup.store.record("call", option=int, running=bool, move=int, beta=float)
         call.running, call.move = call.running and not setup.interrupted, -1
         explorer = self.explore.build(over_choices(setup, options.uses))
         rates = self.alpha.build(setup), self.policy_rate, self.termination_rate
@@ -120,18 +120,15 @@ class OptionCritic(Learning):
         return f"option {agent.call.option + 1}" if agent.call.running else None
 
     def formula(self) -> list[str]:
-        arrival = "U = (1−β(s′)) Q(s′,o) + β(s′) max_{o′} Q(s′,o′)"
-        return [f"Q(s,o,a) ← (1−α) {old('Q(s,o,a)')} + α {sample('[r + γ U]')},  {arrival}"]
+        arrival = "U = (1−β(s′)) Q(s′,o) + β(s′) V(s′)"
+        return [f"Q(s,o,a) ← (1−α) {old('Q(s,o,a)')} + α {sample('[r + γ U]')}", arrival]
 
     def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
         step, call = moment.step, agent.call
         chance = agent.options.policy_at(step.state, call.option).at(step.action)
-        now = rf"\text{{Option {call.option + 1}: }} π(a|s) \text{{ is now }} {figure(chance)}"
+        now = rf"\text{{Option {call.option + 1}: }} π(a|s) → {figure(chance)}"
         if not step.ended:
-            verdict = "goes on" if call.running else "stops"
-            now += (
-                rf",  β(s′) = {figure(call.beta)},  Q(s′,o) − V(s′) = {figure(call.advantage)} \text{{; it {verdict}}}"
-            )
+            now += rf",  β(s′) = {figure(call.beta)}\text{{, {'goes on' if call.running else 'stops'}}}"
         return [blend(moment.update, step.reward, figure(moment.gamma)), now]
 
     def layers(self, context: Context) -> list[Layer]:

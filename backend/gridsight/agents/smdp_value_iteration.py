@@ -44,7 +44,7 @@ class OptionSweeper:
 class SmdpValueIteration(Choosing, Planning):
     algorithm: Literal["smdp_value_iteration"] = "smdp_value_iteration"
 
-    title: ClassVar[str] = "Value iteration with options"
+    title: ClassVar[str] = "SMDP value iteration"
     family: ClassVar[str] = "Planning"
     summary: ClassVar[str] = "Knows the model, and backs up whole options, so that value crosses a room in one sweep."
     rank: ClassVar[int] = 3
@@ -69,7 +69,9 @@ class SmdpValueIteration(Choosing, Planning):
         name = choice_name(menu.keys[cell, o], scene.action_words(cell))
         lines = [
             formula,
-            rf"Q(\text{{{name}}}) = {target} = {figure(q[o])} \text{{, where }} E[γ^{{k}}] = {figure(discount)}",
+            rf"Q(\text{{{name}}}) = {target} = {figure(q[o])}",
             f"{new(figure(q[o]))} ← max({', '.join(map(figure, q))})",
         ]
-        return Working(f"Synchronous sweep, at {scene.place(cell)}.", lines)
+        return Working(
+            f"Synchronous sweep, at {scene.place(cell)}. For the best choice, γᵏ averages {figure(discount)}.", lines
+        )

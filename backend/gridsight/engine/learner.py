@@ -145,7 +145,7 @@ class Learner(Runner):
 
     @cached_property
     def seen_as(self) -> Any:
-        return sightings(self.sensor, self.senses, self.setup.states)
+        return sightings(self.sensor, self.senses, self.setup.cell_of)
 
     def by_cell(self, by_state: Floats) -> Floats:
         """Where states are not cells, the mean over each cell's latest visits, and NaN if it has had none."""

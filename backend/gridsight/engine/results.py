@@ -160,7 +160,9 @@ def _agent_warnings(runner: Runner, greedy_value: float | None) -> list[str]:
     warnings = {
         str(runner.halted): runner.halted,
         "Some `q` are null: none of its choices begins with that move.": (
-            reading.q is not None and np.isneginf(reading.q).any()
+            reading.q is not None
+            and not runner.algorithm.acts_on_state_alone
+            and not np.isfinite(reading.q[runner.scene.acts]).all()
         ),
         "`greedy_value` is null: under this sensor, the map is too large to work it out.": (
             reading.greedy is not None and greedy_value is None

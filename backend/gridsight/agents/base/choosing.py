@@ -22,11 +22,11 @@ from gridsight.parts.scene import Scene
 from gridsight.parts.schedules import Alpha, Constant
 from gridsight.parts.setup import Setup
 
+_NEVER_CHOSEN = -1e300
 TABLES_ONLY = {
     "lambda": "its updates are of one option each",
     "policy": "its options are its policies",
     "features": "it keeps a table of the options that each cell offers",
-    "memory": "options start and end by the observed cell alone",
     "shaping": "its values are compared with the best that its options can earn of the plain reward",
     "replay": "a stored step does not say which option was running",
 }
@@ -47,7 +47,9 @@ class Choosing(Algorithm):
         return None
 
     def estimate(self, agent: Any, setup: Setup) -> Estimate:
-        return Estimate(q=by_first_move(*self.choice_values(agent), setup.actions))
+        q = by_first_move(*self.choice_values(agent), setup.actions)
+        # A cell may show the mean of several states, which needs finite numbers.
+        return Estimate(q, q.max(axis=1), np.maximum(q, _NEVER_CHOSEN))
 
     def greedy_evaluation(self, subject: Subject) -> Callable[[], float] | None:
         menu, q = self.choice_values(subject.agent)

@@ -29,7 +29,7 @@ class Caller(NamedTuple):
 
     def choices_at(self, s: Seen) -> Row:
         """The value of each choice that may start here."""
-        return Row(self.q, s.id * self.updates.shape[1], np.int64(self.menu.offered[s.id]))
+        return Row(self.q, s.id * self.updates.shape[1], int(np.int64(self.menu.offered[s.id])))
 
     def best_choice(self, s: Seen) -> float:
         return self.explorer.best(self.choices_at(s), s)
@@ -38,7 +38,7 @@ class Caller(NamedTuple):
         slot = self.menu.slot_of(s.id, self.call.key) if self.call.running else ABSENT
         if slot == ABSENT:
             slot = self.explorer.choose(self.choices_at(s), s)
-            self.call_option(s, np.int64(self.menu.keys[s.id, slot]))
+            self.call_option(s, int(self.menu.keys[s.id, slot]))
         self.call.move = self.menu.moves[s.id, slot]
         return int(self.call.move)
 
@@ -74,7 +74,7 @@ class Caller(NamedTuple):
 
 
 def new_caller(setup: Setup, by_cell: Menu, explore: Exploration, alpha: Rate, initial: float) -> Caller:
-    menu = Menu(*(numbers[setup.cell_of] for numbers in by_cell))
+    menu = Menu._make(numbers[setup.cell_of] for numbers in by_cell)
     q, updates = kept_by_key(setup.store, "choices", menu.keys, 0.0), kept_by_key(setup.store, "updates", menu.keys, 0)
     q[updates == 0] = initial
     counts = dict.fromkeys(("key", "move", "start", "k"), int)

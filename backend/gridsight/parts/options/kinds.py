@@ -20,17 +20,18 @@ from gridsight.world.spec import World
 MOST_PER_CELL = 16
 MOST_PAIRS = 2**18
 """Of a cell and an option, which leaves four options to a cell on the largest map."""
+MOST_OBSERVATIONS = 2**16
 _MOST_PAINTED = 32
 _MOST_REMEMBERED = 16
 _MAY_START = "I"
 _INITIATION = PaintedSigns(
-    "Start set I",
+    "Start set",
     "options",
-    "Where the option of this number may start. With nothing painted, wherever it can.",
+    "I: where the option of this number may start. With nothing painted, wherever it can.",
     signs=lambda world: {_MAY_START: "May start here", ".": "Unpainted"},
 )
 _TERMINATION = PaintedNumbers(
-    "Stop chance β", "options", "The chance, 0 to 1, that the option of this number ends here."
+    "Stop chance", "options", "β: the chance, 0 to 1, that the option of this number ends here."
 )
 _worked_out: WeakKeyDictionary[Scene, list[tuple["Options", Repertoire]]] = WeakKeyDictionary()
 
@@ -38,6 +39,12 @@ _worked_out: WeakKeyDictionary[Scene, list[tuple["Options", Repertoire]]] = Weak
 def most_per_cell(world: World) -> int:
     rows, cols = world.shape
     return min(MOST_PER_CELL, MOST_PAIRS // (rows * cols))
+
+
+def check_sensor(context: Context) -> None:
+    context.sensor.require_cell("options")
+    if (count := context.sensor.count(context.world)) > MOST_OBSERVATIONS:
+        raise InputError(f"options take at most {MOST_OBSERVATIONS:,} different observations, not {count:,}")
 
 
 class Options(Part):
@@ -52,7 +59,7 @@ class Options(Part):
 
     def check(self, context: Context) -> None:
         super().check(context)
-        context.sensor.require_cell("options")
+        check_sensor(context)
 
     def repertoire(self, scene: Scene) -> Repertoire:
         """Worked out once for a world, however often the agent is rebuilt or drawn."""

@@ -14,6 +14,11 @@ from gridsight.parts.scene import Scene
 _NONE = text(
     "No options", "Build a wall with a gap in it, or pick sub-goals and click some. Until then it moves singly."
 )
+_HOW_TO_READ = [
+    text("I: where it may start", "The tinted cells, each with the option's number in its corner."),
+    text("π: how it moves", "The arrows."),
+    text("β: its chance of ending", "The number at the foot of a cell. Where there is none, it goes on."),
+]
 
 
 def option_names(layout: Layout) -> list[str]:
@@ -33,7 +38,7 @@ def draw_rooms(repertoire: Repertoire, running: int | None) -> Picture:
 
 
 def draw_option(repertoire: Repertoire, number: int) -> Picture:
-    """I as a tint, π as arrows, and β as numbers wherever the option can be."""
+    """I as a tint, π as arrows, and β as numbers wherever it may end."""
     layout, menu, mdp = repertoire.layout, repertoire.menu, repertoire.mdp
     if number >= len(layout.key):
         return Picture(panels=_notes(layout))
@@ -42,10 +47,16 @@ def draw_option(repertoire: Repertoire, number: int) -> Picture:
     rim = binary_dilation((within & (layout.room_at != NOWHERE)).reshape(mdp.rows, mdp.cols)).ravel()
     beta = np.where(within, (menu.betas * slots).sum(axis=1), np.where(rim | subgoal, 1, np.nan))
     starts = np.where((slots & may_start(menu)).any(axis=1), number + 1, NOWHERE)
-    key = "I, where it may start, is tinted. π, how it moves, is the arrows. β, its chance of ending, is the numbers."
-    panels = [text(f"Option {number + 1} = (I, π, β)", key)]
-    arrows = _arrows(repertoire, slots)
-    return Picture(beta, None, starts, None, arrows, None, subgoal, "sub-goal", "β", scale=1, panels=panels)
+    return Picture(
+        np.where(beta > 0, beta, np.nan),
+        groups=starts,
+        arrows=_arrows(repertoire, slots),
+        marks=subgoal,
+        marks_label="sub-goal",
+        label="β",
+        scale=1,
+        panels=_HOW_TO_READ,
+    )
 
 
 def draw_choices(repertoire: Repertoire, q: Floats) -> Picture:

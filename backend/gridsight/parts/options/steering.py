@@ -11,7 +11,7 @@ from gridsight.exact.solver import solve_mdp
 from gridsight.parts.options.layout import NOWHERE, Layout
 from gridsight.world.compile import compile_world
 from gridsight.world.mdp import END, Kind, Mdp
-from gridsight.world.spec import World
+from gridsight.world.spec import Tile, World
 
 HURRY = 0.9
 """Arriving is worth 1, discounted by this. Leaving the room any other way is worth 0."""
@@ -48,7 +48,7 @@ def _without_goals(world: World) -> World:
         if tile.kind in (Kind.EXIT, Kind.TERMINAL) and any(sign in row for row in world.map)
     }
     best = max([*pay.values(), min(world.step_reward, 0)])
-    goals = {sign: {} for sign in pay if pay[sign] > 0 or pay[sign] == best}
+    goals = {sign: Tile() for sign in pay if pay[sign] > 0 or pay[sign] == best}
     return World.parse({**world.parts(), "legend": {**world.legend, **goals}})
 
 

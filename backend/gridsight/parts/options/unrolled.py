@@ -40,7 +40,7 @@ class Unrolled:
         sightings = coo_array(seen_as.multiply(mdp.acts[:, None]))
         sightings.eliminate_zeros()
         self.state = sightings.col
-        self.sighting, self.slot = np.nonzero(conduct.moves.any(axis=2)[self.state])
+        self.sighting, self.slot = np.nonzero(conduct.moves[self.state].any(axis=2))
         self.cell, at = sightings.row[self.sighting], (self.state[self.sighting], self.slot)
         key, beta = np.maximum(conduct.keys[at], -1).astype(np.int64), conduct.betas[at]
 

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from gridsight.parts.sensors.exact import Exact, SensorSettings
+from gridsight.arrays import Ints
+from gridsight.parts.experience import NO_CELL
+from gridsight.parts.sensors.exact import SensorSettings
 from gridsight.parts.sensors.sensor import Sensor
 
 MOST_UNCERTAIN_STATES = 1024
@@ -14,11 +16,13 @@ _NEGLIGIBLE = 1e-9
 _STATES_AT_ONCE = 64
 
 
-def sightings(settings: SensorSettings, sensor: Sensor, states: int) -> Any:
+def sightings(settings: SensorSettings, sensor: Sensor, cell_of: Ints) -> Any:
     """Sparse, by [true cell, state]; None if there would be too many entries to work with."""
-    if type(settings) is Exact:
-        cells = len(sensor.state_of)
-        return csr_array((np.ones(cells), sensor.state_of, np.arange(cells + 1)), (cells, states))
+    states = len(cell_of)
+    if settings.truthful:
+        state = np.flatnonzero(cell_of != NO_CELL)
+        cell = cell_of[state]
+        return csr_array((1 / np.bincount(cell)[cell], (cell, state)), (len(sensor.state_of), states))
     if states > MOST_UNCERTAIN_STATES:
         return None
 
