@@ -1,0 +1,29 @@
+/** The belief, where there is room: a disc in each cell, whose area is the chance of being there. */
+/** @import { Scene } from "./scene.js" */
+import { clamp } from "./camera.js";
+import { eachCell, ROOM, setText } from "./scene.js";
+
+const FAINTEST = 0.002;
+
+/** @param {Scene} scene */
+export function drawBelief(scene) {
+  const { pen, camera, theme, belief } = scene;
+  const { size } = camera;
+  if (!belief || size < ROOM.wedges) return;
+  setText(scene, clamp(size * 0.15, 10, 18), theme.belief, 700);
+  eachCell(scene, (index, x, y) => {
+    const chance = belief[index];
+    if (!(chance > FAINTEST)) return;
+    Object.assign(pen, { strokeStyle: theme.belief, lineWidth: 2, globalAlpha: 0.3 });
+    pen.beginPath();
+    pen.arc(x, y, size * 0.46 * Math.sqrt(chance), 0, 2 * Math.PI);
+    pen.fill();
+    pen.globalAlpha = 1;
+    pen.stroke();
+    if (size < ROOM.actionNumbers || chance < 0.01) return;
+    const label = /** @type {const} */ ([`${Math.round(chance * 100)}%`, x - size * 0.3, y + size * 0.38]);
+    Object.assign(pen, { strokeStyle: theme.floor, lineWidth: 4 });
+    pen.strokeText(...label);
+    pen.fillText(...label);
+  });
+}

@@ -1,0 +1,45 @@
+"""QMDP's filter against the same filter in plain numpy, and its pace on 64 × 64."""
+
+import time
+
+import numpy as np
+
+from gridsight.engine.experiment import Experiment
+from gridsight.engine.timeline import Run
+from tests.benchmarks.bench_agents import large_lake, steps_a_second
+from tests.benchmarks.rates import LAKE, reported
+
+GOAL = 5
+FRAMES_A_SECOND = 30
+NUMPY_STEPS = 2000
+
+
+def numpy_rate(experiment):
+    """The same work with sparse T and whole-array arithmetic, for a lake: every ending is a terminal."""
+    learner = Run(Experiment.parse(experiment)).stage.runners[0]
+    mdp, sensor, acts, rng = learner.scene.mdp, learner.senses, learner.scene.acts, np.random.default_rng(0)
+    source, action = np.divmod(np.repeat(np.arange(len(mdp.first) - 1), np.diff(mdp.first)), mdp.actions)
+    moves = [(source[action == a], mdp.landing[action == a], mdp.chance[action == a]) for a in range(mdp.actions)]
+    patterns, q = np.arange(len(sensor.flips)), np.nan_to_num(learner.scene.exact.q)
+    likelihoods, flips = sensor.flips[patterns[:, None] ^ sensor.state_of] * acts, sensor.flips.cumsum()
+    starts, cell, started = np.flatnonzero(mdp.start), None, time.process_time()
+    for _ in range(NUMPY_STEPS):
+        if cell is None or not acts[cell]:
+            cell, belief = starts[rng.integers(len(starts))], mdp.start
+        belief = belief * likelihoods[sensor.state_of[cell] ^ flips.searchsorted(rng.random())]
+        belief /= belief.sum()
+        a = (belief @ q).argmax()
+        begin, end = mdp.first[cell * mdp.actions + a : cell * mdp.actions + a + 2]
+        cell = mdp.landing[begin + mdp.chance[begin : end - 1].cumsum().searchsorted(rng.random())]
+        origin, landing, chance = moves[a]
+        belief = np.bincount(landing, belief[origin] * chance, mdp.states)
+    return NUMPY_STEPS / (time.process_time() - started)
+
+
+def measure():
+    results = []
+    for size, world in (("8 × 8", LAKE), ("64 × 64", large_lake(64))):
+        experiment = {"world": world, "sensor": {"kind": "walls", "flip": 0.1}, "agents": [{"algorithm": "qmdp"}]}
+        ours = reported(f"QMDP, {size}", steps_a_second(experiment, probe=2000))
+        results.append((f"QMDP, {size} ÷ numpy", ours / reported(f"numpy, {size}", numpy_rate(experiment)), GOAL))
+    return [*results, ("QMDP, 64 × 64, steps a frame", ours / FRAMES_A_SECOND, 1)]
