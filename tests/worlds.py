@@ -8,6 +8,15 @@ import gridsight
 from gridsight.world.presets import presets
 
 GOAL = {"terminal": True, "reward": 1}
+SENSORS = [
+    "exact",
+    "position_noise",
+    "wrong_cell",
+    "walls",
+    {"kind": "walls", "neighbours": 8, "flip": 0.1},
+    "distractor",
+    "blind",
+]
 
 
 def small(rows, legend=None, **settings):

@@ -12,6 +12,9 @@ CONFIGURATIONS = [
     ("Sarsa", learner("sarsa"), EXACT, 0.25),
     ("Expected Sarsa", learner("expected_sarsa"), EXACT, 0.25),
     ("Q-learning with position noise", learner("q_learning"), {"kind": "position_noise", "sigma": 0.5}, 0.25),
+    *((f"Q-learning with {kind}", learner("q_learning"), kind, 0.25) for kind in ("wrong_cell", "distractor", "blind")),
+    ("Q-learning with noisy walls", learner("q_learning"), {"kind": "walls", "neighbours": 8, "flip": 0.1}, 0.25),
+    ("Q-learning with a history of 3", learner("q_learning", memory={"kind": "history", "length": 3}), "walls", 0.05),
     ("Q-learning, exploration function", learner("q_learning", explore="bonus"), EXACT, 0.25),
     ("Q-learning, softmax", learner("q_learning", explore="softmax"), EXACT, 0.25),
     ("Direct evaluation", {"algorithm": "direct_evaluation"}, EXACT, 0.25),
@@ -44,11 +47,11 @@ def large_lake(side=256):
     return LAKE | {"map": ["".join(row) for row in tiles]}
 
 
-def steps_a_second(experiment):
+def steps_a_second(experiment, probe=200_000):
     def rate(steps):
         return steps / gridsight.run(experiment, steps=steps).agents[0].seconds
 
-    steps = round(rate(200_000) * SECONDS_EACH)
+    steps = round(rate(probe) * SECONDS_EACH)
     return max(rate(steps), rate(steps))
 
 
@@ -58,7 +61,7 @@ def measure():
         experiment = {"sensor": sensor, "agents": [agent]}
         small = reported(f"{name}, 8 × 8", steps_a_second({"world": LAKE, **experiment}))
         results.append((f"{name}, the loop alone ÷ limit.c", small / limit, goal))
-        if agent["algorithm"] not in SIZE_LIMITED:
+        if agent.get("algorithm") not in SIZE_LIMITED:
             large = reported(f"{name}, 256 × 256", steps_a_second({"world": large_lake(), **experiment}))
             results.append((f"{name}, 256 × 256 ÷ 8 × 8", large / small, LARGE_GOAL))
     return results

@@ -48,7 +48,9 @@ def observation_chances(learner, seen):
     if sensor.kind == "position_noise":
         row, col = np.divmod(cells, scene.mdp.cols)
         return ~scene.exits * np.exp(-((row - seen.y) ** 2 + (col - seen.x) ** 2) / (2 * sensor.sigma**2))
-    return ~scene.exits * sensor.policy_by_cell(learner.senses, lambda states, _: (states == seen.id)[:, None] * 1.0)[:, 0]
+    return (
+        ~scene.exits * sensor.policy_by_cell(learner.senses, lambda states, _: (states == seen.id)[:, None] * 1.0)[:, 0]
+    )
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -27,7 +27,9 @@ def sensed(learner, cell, count):
 def reactive_values(learner, action_of):
     """The exact values of a policy that maps each observation to one action."""
     chosen = np.eye(learner.setup.actions)[action_of]
-    return evaluate(learner.scene.mdp, learner.sensor.policy_by_cell(learner.senses, lambda seen, _: chosen[seen])).values
+    return evaluate(
+        learner.scene.mdp, learner.sensor.policy_by_cell(learner.senses, lambda seen, _: chosen[seen])
+    ).values
 
 
 def test_a_wrong_cell_is_an_open_neighbour_and_never_an_exit():
@@ -137,7 +139,11 @@ def test_a_table_learns_each_distractor_apart_and_features_need_not():
 def test_look_alikes_share_a_tint_and_are_marked_where_they_need_different_actions():
     learner = learner_in(preset_world("cheese_maze"), "walls")
     picture = learner.sensor.layers(None)[0].draw(learner, Look())
-    assert sorted(np.flatnonzero(picture.groups == group).tolist() for group in (1, 2, 3)) == [[1, 3], [5, 7, 9], [10, 14]]
+    assert sorted(np.flatnonzero(picture.groups == group).tolist() for group in (1, 2, 3)) == [
+        [1, 3],
+        [5, 7, 9],
+        [10, 14],
+    ]
     assert np.flatnonzero(picture.marks).tolist() == [1, 3, 5, 7, 9]
 
 

@@ -140,8 +140,9 @@ class Learner(Runner):
 
     @property
     def unvisited(self) -> Bools:
-        steps = self.by_cell(self.setup.tried) if self.perception.kind <= SENSED else self.visits
-        return self.scene.acts & (steps @ np.ones(self.setup.actions) == 0)
+        steps = self.setup.tried[self.senses.state_of] if self.perception.kind <= SENSED else self.visits
+        unvisited: Bools = self.scene.acts & (steps @ np.ones(self.setup.actions) == 0)
+        return unvisited
 
     @cached_property
     def seen_as(self) -> Any:

@@ -65,7 +65,7 @@ def advance(
 
         ended = next_cell == ENDED
         last = ended or length >= course.max_steps
-        next_state = state if ended else senses.perceive(next_cell, action)
+        next_state = state if ended else senses.perceive(int(next_cell), action)
         next_action = agent.act(next_state) if orders.looks_ahead and not ended else NO_ACTION
         if shaper.kind:
             reward = shaper.shaped_reward(reward, cell, outcome, next_cell)

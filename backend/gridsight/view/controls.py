@@ -21,7 +21,10 @@ def sensor_controls(config: Config) -> list[Control]:
 def agent_controls(config: Config, index: int) -> list[Control]:
     agent, path = config.agents[index], f"agents.{index}"
     picker = _select(config, path, agent, ALGORITHM_KINDS, Shown("Algorithm", agent.summary), False)
-    return [picker, *_part(config, agent, path, False)]
+    # An agent that is told its cell has little use for a memory.
+    aside = f"{path}.memory.kind" if config.sensor.truthful else None
+    controls = [picker, *_part(config, agent, path, False)]
+    return [each | {"folded": True} if (each["path"], each["value"]) == (aside, NONE) else each for each in controls]
 
 
 def _part(config: Config, part: Settings, path: str, folded: bool) -> Iterator[Control]:

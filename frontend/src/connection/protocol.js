@@ -102,7 +102,7 @@
 /**
  * @typedef {{from: Cell, to: Cell}} Hop
  * @typedef {Hop & {step: number, action: string, slipped: boolean, explored: boolean, last: boolean, updated: Cell | null}} Step
- * @typedef {{point: Cell | null, cell: Cell | null, blocked: string[] | null, text: string}} Seen
+ * @typedef {{point: Cell | null, cell: Cell | null, blocked: string[] | null, alike: Cell[], text: string}} Seen
  * @typedef {{name: string, title: string, steps: Float64Array, episodes: Float64Array, values: Float64Array}} Curve
  * @typedef {{action: string, outcomes: {to: Cell | null, chance: number, reward: number}[]}} Move
  */

@@ -10,9 +10,9 @@ const UNIT_SCALE = { low: -1, high: 1 };
 const raster = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
 let image = new ImageData(1, 1);
 
-/** The function that tints a cell's colour by the agent's belief. @param {Scene} scene @returns {(color: number, index: number) => number} */
-function beliefTint({ belief, theme }) {
-  if (!belief) return (color) => color;
+/** The function that tints a cell's colour by the belief, where a disc has no room. @param {Scene} scene @returns {(color: number, index: number) => number} */
+function beliefTint({ belief, theme, camera }) {
+  if (!belief || camera.size >= ROOM.wedges) return (color) => color;
   const peak = belief.reduce((most, chance) => Math.max(most, chance || 0), 0);
   const tint = pack(theme.belief);
   return (color, index) => (belief[index] > 0 ? mix(color, tint, 0.7 * Math.sqrt(belief[index] / peak)) : color);
@@ -71,7 +71,6 @@ export function drawWedges(scene) {
   if (!values || camera.size < ROOM.wedges) return;
   const { actions } = board;
   const colorOf = colorScale(layer.scale ?? UNIT_SCALE);
-  const tinted = beliefTint(scene);
   const half = camera.size / 2;
   const shapes = actions
     .map((action, slot) => ({ action, slot, corners: wedge(action, hasDiagonals(actions)) }))
@@ -79,12 +78,12 @@ export function drawWedges(scene) {
 
   eachOpenCell(scene, (index, x, y) => {
     if (unvisited?.[index]) return;
-    pen.fillStyle = css(tinted(colorOf(Number.NaN), index));
+    pen.fillStyle = css(colorOf(Number.NaN));
     pen.fillRect(x - half, y - half, camera.size, camera.size);
     for (const { slot, corners } of shapes) {
       pen.beginPath();
       for (let at = 0; at < corners.length; at += 2) pen.lineTo(x + corners[at] * half, y + corners[at + 1] * half);
-      pen.fillStyle = css(tinted(colorOf(values[index * actions.length + slot]), index));
+      pen.fillStyle = css(colorOf(values[index * actions.length + slot]));
       pen.fill();
     }
   });

@@ -2,6 +2,7 @@
 /** @import { Scene } from "./scene.js" */
 import { MARGIN, visibleRange } from "./camera.js";
 import { drawArrows, drawChances } from "./draw-arrows.js";
+import { drawBelief } from "./draw-belief.js";
 import { drawColors, drawHatching, drawWedges } from "./draw-colors.js";
 import { drawNumbers } from "./draw-numbers.js";
 import { drawLandmarks, drawTiles } from "./draw-tiles.js";
@@ -27,6 +28,7 @@ export function drawGrid(scene) {
     drawTiles(scene);
     drawNumbers(scene);
   } else drawLandmarks(scene);
+  drawBelief(scene);
   if (size >= ROOM.arrows) {
     drawArrows(scene);
     drawChances(scene);

@@ -44,7 +44,7 @@ export function Overlay({ camera, agent }) {
         <path class="hovered" d=${squares([onBoard(hovered.value)])} />
         <path class="selected" d=${squares([onBoard(selected.value)])} />
         ${agent && slowerThan(FASTEST_TRAIL) && html`<${Trail} agent=${agent} />`}
-        ${agent?.cell && agent.seen && html`<${Observation} seen=${agent.seen} cell=${agent.cell} size=${size} />`}
+        ${agent?.cell && agent.seen && html`<${Observation} agent=${agent} seen=${agent.seen} cell=${agent.cell} size=${size} />`}
         ${agent?.cell && html`<${Agent} agent=${agent} cell=${agent.cell} size=${size} />`}
       </g>
     </svg>`;
@@ -69,9 +69,11 @@ function Trail({ agent: { trail, replayed } }) {
 /** @param {number} size */
 const agentRadius = (size) => clamp(size * 0.15, 4.5, 16);
 
-/** @param {{seen: Seen, cell: Cell, size: number}} props */
-function Observation({ seen, cell, size }) {
+/** @param {{agent: AgentFrame, seen: Seen, cell: Cell, size: number}} props */
+function Observation({ agent, seen, cell, size }) {
   const reading = seen.point ?? seen.cell;
+  // A belief says more than the look-alikes do.
+  const guesses = reading ? [reading] : agent.belief ? [] : seen.alike;
   const blocked = (seen.blocked ?? []).map((direction) => {
     const [down, across] = DIRECTIONS[direction].step;
     const reach = down && across ? 0.05 : 0.25;
@@ -81,15 +83,14 @@ function Observation({ seen, cell, size }) {
   return html`
     <path class="seen-cell" d=${squares([seen.cell])} />
     <path class="seen-blocked" d=${blocked.join("")} />
-    ${
-      reading &&
-      html`
-        <path class="seen-line" d=${line({ from: cell, to: reading })} />
-        <g class="seen" style=${{ transform: `${place(reading)} ${inPixels(size)}` }}>
+    ${reading && html`<path class="seen-line" d=${line({ from: cell, to: reading })} />`}
+    ${guesses.map(
+      (guess) => html`
+        <g class="seen" style=${{ transform: `${place(guess)} ${inPixels(size)}` }}>
           <circle r=${agentRadius(size)} />
           ${size >= 40 && html`<text>?</text>`}
-        </g>`
-    }`;
+        </g>`,
+    )}`;
 }
 
 /** @param {{agent: AgentFrame, cell: Cell, size: number}} props */

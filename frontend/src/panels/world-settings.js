@@ -56,7 +56,7 @@ export function WorldSettings() {
   };
   const setNoise = (/** @type {boolean} */ on) =>
     change({ type: "edit", set: { "sensor.kind": on ? "position_noise" : "exact" } }, noise.path);
-  const rare = sensor_controls.filter(({ folded, path }) => folded || path === "sensor.kind");
+  const rare = sensor_controls.filter(({ folded, path }) => folded || (path === "sensor.kind" && !noise.value));
   return html`
     <section>
       <h2>World</h2>

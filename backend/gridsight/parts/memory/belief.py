@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from gridsight.arrays import Ints
+from gridsight.arrays import Floats, Ints
 from gridsight.errors import InputError
 from gridsight.parts.display import Layer, Look, Picture, Score, text
 from gridsight.parts.features.basis import Basis, stored_basis
@@ -25,7 +25,7 @@ from gridsight.world.spec import World
 class Belief(MemorySettings):
     """The learner's states are the cells, and it is given a chance of being in each."""
 
-    title: ClassVar[str] = "Belief (knows the model)"
+    title: ClassVar[str] = "Belief (has model)"
     kind: Literal["belief"] = "belief"
 
     def check(self, context: Context) -> None:
@@ -49,7 +49,7 @@ class Belief(MemorySettings):
         place, chance = setup.scene.place(int(belief.argmax())), belief.max()
         if chance > 0.995:
             return f"Knowing the model, it is {'' if chance == 1 else 'almost '}sure that it is at {place}."
-        return f"Knowing the model, it gives no cell more than the {chance * 100:.2g}% of {place}."
+        return f"Knowing the model, its best guess is {place}, at {chance * 100:.2g}%."
 
     def layers(self, context: Context) -> list[Layer]:
         return [Layer("belief", "Belief", "b(s): the chance of each cell, given all that it has done and seen.", _draw)]
@@ -87,7 +87,7 @@ class BeliefFeatures(FeatureSet, Tabular):
     def names_of(self, linear: Linear) -> Sequence[str]:
         return _CellNames(linear.basis)
 
-    def build(self, setup: Setup, columns: int, initial: float = 0.0, name: str = "values") -> Linear:
+    def build(self, setup: Setup, columns: int, initial: float | Floats = 0.0, name: str = "values") -> Linear:
         return new_linear(setup.store, belief_basis(setup), columns, np.full(setup.states, initial), name)
 
 

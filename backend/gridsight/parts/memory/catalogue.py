@@ -10,5 +10,5 @@ from gridsight.schema import Kinds, Shown
 Memory = Annotated[
     MemorySettings,
     Kinds(Reactive, History, Belief),
-    Shown("Memory", "What it keeps of earlier steps, to tell apart the cells that look alike.", folded=True),
+    Shown("Memory", "What it keeps of earlier steps, to tell apart the cells that look alike."),
 ]

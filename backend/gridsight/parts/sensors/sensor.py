@@ -85,4 +85,4 @@ class Sensor(NamedTuple):
                 if distance < least:
                     cell, least = row * cols + near, distance
                 row += way
-        return cell
+        return int(cell)

@@ -92,7 +92,7 @@ class Groping(SensorSettings):
         count = {0: "No cell looks", 1: "Only one cell looks"}.get(len(alike), f"{len(alike):,} cells look")
         return drawn | {
             "blocked": self.blocked(seen),
-            "alike": [scene.place(cell) for cell in alike] if len(alike) <= _MOST_ALIKE_DRAWN else [],
+            "alike": [scene.place(cell) for cell in alike.tolist()] if len(alike) <= _MOST_ALIKE_DRAWN else [],
             "text": f"{drawn['text']} {count} like that.",
         }
 
