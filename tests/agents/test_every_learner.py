@@ -5,7 +5,7 @@ import pytest
 
 from gridsight.agents import ALGORITHMS
 from gridsight.agents.base.learning import Learning
-from gridsight.view.layers import value_error
+from gridsight.engine.measures import value_error
 from gridsight.world.presets import DEFAULT
 from tests.stepping import Watched
 from tests.worlds import preset_world, random_world

@@ -1,5 +1,6 @@
 """What a run depends on at one moment."""
 
+from itertools import count
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -18,6 +19,19 @@ class Config(Settings):
     world: World
     sensor: AnySensor = Exact()
     agents: Annotated[list[AnyAlgorithm], Field(min_length=1, max_length=MAX_AGENTS)] = [ALGORITHMS[DEFAULT].parse({})]
+
+    @property
+    def agent_ids(self) -> list[int]:
+        """Agents without an `id` take the lowest free ones in order, so that a plain list goes by place."""
+        given = {agent.id for agent in self.agents}
+        free = (number for number in count() if number not in given)
+        return [next(free) if agent.id is None else agent.id for agent in self.agents]
+
+    @model_validator(mode="after")
+    def _ids_differ(self) -> Self:
+        if len(set(self.agent_ids)) < len(self.agents):
+            raise InputError("two agents have the same id", "agents")
+        return self
 
     @model_validator(mode="after")
     def _parts_combine(self) -> Self:

@@ -27,6 +27,10 @@ class Stage(NamedTuple):
     scene: Scene
     runners: list[Runner]
 
+    @property
+    def by_id(self) -> dict[int, Runner]:
+        return dict(zip(self.config.agent_ids, self.runners, strict=True))
+
 
 class Run:
     """An edit at step t is made as soon as step t is reached."""
@@ -112,8 +116,9 @@ class Run:
     def _staged(self, config: Config, before: Stage | None) -> Stage:
         known = [stage.scene for stage in (before, getattr(self, "stage", None)) if stage]
         scene = next((scene for scene in known if scene.world == config.world), None) or Scene(config.world)
-        earlier = dict(enumerate(before.runners)) if before else {}
-        runners = [self._runner(agent, config, scene, earlier.get(index)) for index, agent in enumerate(config.agents)]
+        earlier = before.by_id if before else {}
+        agents = zip(config.agent_ids, config.agents, strict=True)
+        runners = [self._runner(agent.anonymous, config, scene, earlier.get(key)) for key, agent in agents]
         return Stage(config, scene, runners)
 
     def _runner(self, algorithm: Algorithm, config: Config, scene: Scene, earlier: Runner | None) -> Runner:

@@ -113,6 +113,16 @@ class Record(Message):
     episodes: Annotated[Whole, Field(ge=1, le=1000)] | None = None
 
 
+class Seeds(Message):
+    type: Literal["seeds"] = "seeds"
+    seeds: Annotated[Whole, Field(ge=2, le=200)]
+    steps: Annotated[Whole, Field(ge=1, le=10**9)]
+
+
+class StopSeeds(Message):
+    type: Literal["stop_seeds"] = "stop_seeds"
+
+
 _messages: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Kinds(*Message.__subclasses__(), key="type")])
 
 

@@ -20,6 +20,7 @@ from gridsight.server import messages, worksheet
 from gridsight.server.compiler import Compiler
 from gridsight.server.parking import Parking
 from gridsight.server.player import Player
+from gridsight.server.repeater import Repeater
 from gridsight.server.wire import as_frame, as_text
 from gridsight.view.viewer import View, Viewer, describe
 from gridsight.world.presets import DEFAULT, presets
@@ -36,6 +37,7 @@ class Session:
         self._send, self._compiler, self._parking = send, compiler, parking
         self._token = secrets.token_urlsafe(16)
         self._opened: tuple[Viewer, Player] | None = None
+        self._repeater: Repeater | None = None
         self._view = View()
         self._rate: float | None = 10.0
         self._revision = 0
@@ -54,6 +56,7 @@ class Session:
         self._say("hello", token=self._token, presets=listed, max_side=MAX_SIDE)
 
     def close(self) -> None:
+        self._stop_seeds()
         if self._opened:
             self._parking.park(self._token, self._opened[0], self._opened[1].playing)
 
@@ -68,7 +71,7 @@ class Session:
         if not self._opened or self._view.hidden:
             return None
         viewer, player = self._opened
-        waits = [player.seconds_until_due(self._rate)]
+        waits = [player.seconds_until_due(self._rate), self._repeater.seconds_until_due() if self._repeater else None]
         if self._unacknowledged < UNACKNOWLEDGED_FRAMES and self._stale:
             waits.append(max(0.0, self._next_frame - time.perf_counter()))
         elif any(monitor.waiting for monitor in viewer.monitors):
@@ -79,6 +82,8 @@ class Session:
         if not self._opened or self._view.hidden:
             return
         viewer, player = self._opened
+        if self._repeater and not self._repeater.seconds_until_due():
+            self._report_seeds(self._repeater, None)
         if player.replaying:
             self._replay(viewer, player)
             return
@@ -115,6 +120,9 @@ class Session:
                 self._rate = message.rate
             case messages.SetView():
                 self._view, self._stale = message, True
+                return
+            case messages.StopSeeds():
+                self._stop_seeds()
                 return
             case messages.Open():
                 self._open(message)
@@ -165,8 +173,21 @@ class Session:
                 if self._await_compiler(worksheet.variants(message)):
                     self._say_status("ready")
                 self._say("worksheet", id=message.id, **worksheet.learned(message, self._say_status))
+            case messages.Seeds():
+                repeater = Repeater(run.experiment, message.seeds, message.steps)
+                self._stop_seeds()
+                self._report_seeds(repeater, message.id)
             case messages.Record():
                 self._say("recording", id=message.id, **worksheet.recorded(run, message))
+
+    def _stop_seeds(self) -> None:
+        if self._repeater:
+            self._repeater.stop()
+
+    def _report_seeds(self, repeater: Repeater, answers: int | None) -> None:
+        report = repeater.report()
+        self._repeater = repeater if report["running"] else None
+        self._say("seeds", id=answers, **report)
 
     def _open(self, message: messages.Open) -> None:
         if sum(source is not None for source in (message.link, message.file, message.preset)) > 1:

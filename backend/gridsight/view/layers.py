@@ -4,9 +4,10 @@ import numpy as np
 
 from gridsight.agents.base.algorithm import Algorithm
 from gridsight.agents.base.learning import Learning
-from gridsight.arrays import Bools, Floats
+from gridsight.arrays import Bools
 from gridsight.engine.config import Config
 from gridsight.engine.learner import Learner
+from gridsight.engine.measures import value_error
 from gridsight.engine.runner import Runner
 from gridsight.parts.display import Layer, Look, Picture
 
@@ -26,13 +27,6 @@ def layers_of(algorithm: Algorithm, config: Config) -> list[Layer]:
     ]
     own = algorithm.layers(algorithm.context(config.world, config.sensor))
     return [*(layer for applies, layer in common if applies), *own]
-
-
-def value_error(runner: Runner) -> Floats:
-    """NaN where the agent cannot act, or where either value is not finite."""
-    with np.errstate(invalid="ignore"):
-        error = runner.reading.values + runner.value_shift - runner.target.values
-    return np.where(runner.scene.acts & np.isfinite(error), error, np.nan)
 
 
 def wrong_arrows(runner: Runner) -> Bools:

@@ -9,9 +9,9 @@ import numpy as np
 
 from gridsight.engine.journal import EPISODES, LAST_STEP, LENGTH, RETURN
 from gridsight.engine.learner import Learner
+from gridsight.engine.measures import rms_error
 from gridsight.engine.runner import Runner
 from gridsight.view.budget import Budget
-from gridsight.view.layers import value_error
 
 MOST_POINTS = 512
 _CELLS_WITHOUT_DELAY = 1024
@@ -94,9 +94,7 @@ class Monitor:
         self._seen[name], self.changed = (runner, step), True
 
     def _measure_values(self, runner: Runner, step: int, episode: int) -> None:
-        errors = value_error(runner)
-        errors = errors[~np.isnan(errors)]
-        self.error.add(step, episode, math.sqrt(np.mean(errors**2)) if len(errors) else math.nan)
+        self.error.add(step, episode, rms_error(runner))
         if isinstance(runner, Learner):
             self.regret.add(step, episode, runner.regret.total())
             place = runner.journal.place

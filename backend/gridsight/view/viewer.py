@@ -14,6 +14,7 @@ from gridsight.engine.experiment import Experiment
 from gridsight.engine.learner import Learner
 from gridsight.engine.link import to_link
 from gridsight.engine.load import from_preset
+from gridsight.engine.measures import value_error
 from gridsight.engine.paths import written
 from gridsight.engine.planner import Planner
 from gridsight.engine.results import located
@@ -23,9 +24,10 @@ from gridsight.exact.diagnosis import Finding
 from gridsight.parts.display import Look
 from gridsight.parts.scene import Scene
 from gridsight.schema import Cell, Flag, Settings, Whole
+from gridsight.view.comparison import share_scales, telling_names, training_scores
 from gridsight.view.controls import agent_controls, sensor_controls
 from gridsight.view.inspector import inspect, moves, scores
-from gridsight.view.layers import layers_of, value_error
+from gridsight.view.layers import layers_of
 from gridsight.view.monitor import Monitor
 from gridsight.view.movement import last_working, movement
 from gridsight.view.picture import drawn, single
@@ -49,6 +51,8 @@ def describe(experiment: Experiment, present: Config) -> dict[str, Any]:
     link = to_link(experiment)
     alone = to_link(replace(experiment, base=present, edits=())) if experiment.edits else link
     same_map = (name for name, preset in presets().items() if preset.experiment["world"]["map"] == present.world.map)
+    controls = [agent_controls(present, index) for index in range(len(present.agents))]
+    names = telling_names(present, controls)
     return {
         "experiment": experiment.to_dict(),
         "present": written(present),
@@ -58,11 +62,13 @@ def describe(experiment: Experiment, present: Config) -> dict[str, Any]:
         "sensor_controls": sensor_controls(present),
         "agents": [
             {
+                "id": present.agent_ids[index],
+                "name": names[index],
                 "title": agent.title,
                 "summary": agent.summary,
                 "acts": isinstance(agent, Learning),
                 "unit": agent.unit,
-                "controls": agent_controls(present, index),
+                "controls": controls[index],
                 "layers": [
                     {"name": layer.name, "title": layer.title, "help": layer.help, "choices": layer.choices}
                     for layer in layers_of(agent, present)
@@ -83,7 +89,7 @@ class Viewer:
     def monitors(self) -> list[Monitor]:
         """One for each agent, and a new one whenever it starts afresh."""
         runners, known = self.run.stage.runners, self._monitors
-        keys = [(index, runner.born, runner.algorithm.algorithm) for index, runner in enumerate(runners)]
+        keys = [(key, runner.born, runner.algorithm.algorithm) for key, runner in self.run.stage.by_id.items()]
         # An agent replaced at this very step comes back if that is undone, so its monitor stays until time moves on.
         undoable = any(runner.born == self.run.steps > 0 for runner in runners)
         self._monitors = (known if undoable else {}) | {
@@ -103,6 +109,7 @@ class Viewer:
         scene, monitors = self.run.stage.scene, self.monitors
         cell = view.cell[0] * scene.mdp.cols + view.cell[1] if view.cell and scene.world.holds(view.cell) else None
         agents = [self._agent(*pair, view, cell) for pair in zip(self.run.stage.runners, monitors, strict=True)]
+        share_scales([agent["layer"] for agent in agents])
         self._shown = monitors
         return {
             "steps": self.run.steps,
@@ -124,6 +131,7 @@ class Viewer:
             assert isinstance(runner, Planner)
             focus = int(runner.scene.mdp.start.argmax()) if cell is None else cell
             own = {"working": runner.algorithm.working(runner, focus)._asdict(), "converged": _convergence(runner)}
+        racing = training_scores(runner) if len(self.run.stage.runners) > 1 else []
         return {
             **dict.fromkeys(("episodes", "converged", "cell", "seen", "belief", "badge")),
             "trail": [],
@@ -133,7 +141,7 @@ class Viewer:
             "values": single(reading.values) if tabled else None,
             "q": single(reading.q) if tabled and reading.q is not None else None,
             "inspector": inspect(runner, focus),
-            "scores": [score._asdict() for score in scores(runner, monitor)],
+            "scores": [score._asdict() for score in (*racing, *scores(runner, monitor))],
             "curves": monitor.curves(runner) if monitor.changed or monitor not in self._shown else None,
             "generation": monitor.generation,
             "born": runner.born,

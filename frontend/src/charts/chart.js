@@ -1,15 +1,14 @@
 /** A card that charts one curve of every agent, with a choice of curve and of axis. */
 /** @import { Curve } from "../connection/protocol.js" */
-/** @import { Drawing } from "./plot.js" */
-import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
-import { useRef } from "preact/hooks";
+/** @import { Line } from "./plot.js" */
+import { useSignal } from "@preact/signals";
+import { AgentKey } from "../compare/key.js";
 import { Select } from "../controls/inputs.js";
 import { html } from "../html.js";
+import { comparing, shownAgents, timeUnit } from "../state/agents.js";
 import { lives } from "../state/curves.js";
 import { opened } from "../state/store.js";
-import { theme } from "../state/theme.js";
-import { useSize } from "../use-size.js";
-import { createPlot } from "./plot.js";
+import { Plot } from "./plot.js";
 
 /** @typedef {"steps" | "episodes"} Axis */
 
@@ -20,68 +19,73 @@ function positionOf(curve, axis, step, born) {
   return curve.episodes[curve.steps.findIndex((reached) => reached >= step)] ?? Number.NaN;
 }
 
-/**
- * Counted from where its agent started afresh, so that a curve lies over its ghost.
- * @param {Curve | undefined} curve @param {Axis} axis @returns {Drawing["line"]}
- */
-const lineOf = (curve, axis, born = 0) => [
-  Array.from(curve?.[axis] ?? [], (at) => (axis === "steps" ? at - born : at)),
-  Array.from(curve?.values ?? [], (value) => (Number.isFinite(value) ? value : null)),
-];
+/** With its steps counted from `origin`. @param {Curve | undefined} curve @param {Axis} axis @returns {Line} */
+const lineOf = (curve, axis, origin = 0) => ({
+  x: Array.from(curve?.[axis] ?? [], (at) => (axis === "steps" ? at - origin : at)),
+  y: Array.from(curve?.values ?? [], (value) => (Number.isFinite(value) ? value : null)),
+});
 
 /** @param {Curve | undefined} curve */
 const hasLine = (curve) => (curve?.values.filter(Number.isFinite).length ?? 0) > 1;
 
-/** @param {{slot: number}} props which of the agent's curves to show until the user picks one */
+/** Episodes are an axis only if every agent has them. */
+function axesOffered() {
+  const bySteps = { value: "steps", label: `${timeUnit.value}s` };
+  return shownAgents.value.every(({ acts }) => acts) ? [bySteps, { value: "episodes", label: "episodes" }] : [bySteps];
+}
+
+/** @param {{value: unknown}} signal */
+const into = (signal) => (/** @type {unknown} */ value) => {
+  signal.value = value;
+};
+
+/** @param {{slot: number}} props which of the agents' curves to show until the user picks one */
 export function Chart({ slot }) {
-  const holder = useRef(/** @type {HTMLDivElement | null} */ (null));
-  const size = useSize(holder);
   const wantedCurve = useSignal("");
   const wantedAxis = useSignal(/** @type {Axis} */ ("steps"));
-  const acts = useComputed(() => opened.value.agents[0].acts);
-  const unit = useComputed(() => opened.value.agents[0].unit);
-  const axis = useComputed(() => (acts.value ? wantedAxis.value : "steps"));
-  const curves = useComputed(() => lives.value.at(0)?.now.curves ?? []);
-  const curve = useComputed(() => curves.value.find(({ name }) => name === wantedCurve.value) ?? curves.value.at(slot));
-  const ghost = useComputed(() => lives.value.at(0)?.ghost?.curves.find(({ name }) => name === curve.value?.name));
-  const plot = useSignal(/** @type {ReturnType<typeof createPlot> | null} */ (null));
-
-  useSignalEffect(() => {
-    if (!holder.current) return undefined;
-    const made = createPlot(holder.current, theme.value);
-    plot.value = made;
-    return made.destroy;
-  });
-  useSignalEffect(() => plot.value?.resize(size.value));
-  useSignalEffect(() => {
-    const shown = curve.value;
-    const life = lives.value.at(0);
-    const born = life?.now.born ?? 0;
-    plot.value?.draw({
-      line: lineOf(shown, axis.value, born),
-      ghost: lineOf(ghost.value, axis.value, life?.ghost?.born),
-      edits: shown ? opened.value.experiment.edits.map(({ step }) => positionOf(shown, axis.value, step, born)) : [],
-    });
-  });
-
-  /** @param {{value: unknown}} signal */
-  const into = (signal) => (/** @type {unknown} */ value) => {
-    signal.value = value;
+  const axes = axesOffered();
+  const axis = axes.length > 1 ? wantedAxis.value : "steps";
+  const own = shownAgents.value.map(({ id }) => lives.value.get(id));
+  const fullestFirst = own.map((life) => life?.now.curves ?? []).toSorted((a, b) => b.length - a.length);
+  const titles = new Map(fullestFirst.flat().map(({ name, title }) => [name, title]));
+  const name = titles.has(wantedCurve.value) ? wantedCurve.value : ([...titles.keys()].at(slot) ?? "");
+  /** @param {Curve} curve */
+  const isShown = (curve) => curve.name === name;
+  const curves = own.map((life) => life?.now.curves.find(isShown));
+  const before = comparing.value ? null : own[0]?.ghost;
+  const ghost = before?.curves.find(isShown);
+  // Agents reach an edit after different numbers of episodes, so it has no one place on that axis.
+  const marked = comparing.value && axis === "episodes" ? undefined : curves.find(Boolean);
+  // A lone agent counts from where it started afresh, so that its curve lies over its ghost.
+  const origin = comparing.value ? 0 : (own[0]?.now.born ?? 0);
+  const drawing = {
+    lines: curves.map((curve) => lineOf(curve, axis, origin)),
+    ghost: lineOf(ghost, axis, before?.born),
+    settled: comparing.value && name === "return",
+    edits: marked ? opened.value.experiment.edits.map(({ step }) => positionOf(marked, axis, step, origin)) : [],
   };
-  const axes = acts.value
-    ? ["steps", "episodes"].map((value) => ({ value, label: value }))
-    : [{ value: "steps", label: `${unit.value}s` }];
+
   return html`
     <section class="card chart">
       <div class="chart-title">
-        <${Select} label=${`Chart ${slot + 1}`} value=${curve.value?.name ?? ""} onPick=${into(wantedCurve)}
-          options=${curves.value.map(({ name, title }) => ({ value: name, label: title }))} />
+        <${Select} label=${`Chart ${slot + 1}`} value=${name} onPick=${into(wantedCurve)}
+          options=${[...titles].map(([value, label]) => ({ value, label }))} />
       </div>
-      <div class="plot" ref=${holder} role="img" aria-label=${`${curve.value?.title ?? "Empty"} chart`} />
-      ${![curve.value, ghost.value].some(hasLine) && html`<p class="note empty">Nothing to plot yet</p>`}
+      <${Plot} label=${`${titles.get(name) ?? "Empty"} chart`} drawing=${drawing} />
+      ${![...curves, ghost].some(hasLine) && html`<p class="note empty">Nothing to plot yet</p>`}
       <div class="chart-foot">
-        <span class="clipped">${ghost.value && html`<i class="key-ghost" />${lives.value[0].ghost?.title}, before`}</span>
-        <${Select} label=${`Axis of chart ${slot + 1}`} value=${axis.value} options=${axes} onPick=${into(wantedAxis)} />
+        ${
+          comparing.value
+            ? html`<${Keys} curves=${curves} />`
+            : html`<span class="clipped">${ghost && html`<i class="key-ghost" />${before?.title}, before`}</span>`
+        }
+        <${Select} label=${`Axis of chart ${slot + 1}`} value=${axis} options=${axes} onPick=${into(wantedAxis)} />
       </div>
     </section>`;
 }
+
+/** The legend. The names are over the grids, under the same keys. @param {{curves: (Curve | undefined)[]}} props */
+const Keys = ({ curves }) =>
+  html`<span class="keys">
+    ${shownAgents.value.map(({ name }, index) => curves[index] && html`<span title=${name}><${AgentKey} index=${index} /></span>`)}
+  </span>`;

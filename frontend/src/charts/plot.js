@@ -1,39 +1,39 @@
-/** uPlot, set up for a live curve, its ghost and the marks of edits. */
+/** uPlot, set up for a line for each agent, a ghost, bands and the marks of edits. */
 /** @import { Theme } from "../state/theme.js" */
+import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import { brief } from "../format.js";
+import { html } from "../html.js";
+import { LOOKS } from "../state/agents.js";
+import { theme } from "../state/theme.js";
+import { useSize } from "../use-size.js";
+import { edgesOf, letterLines, markEdits, shadeBands } from "./marks.js";
 
 /**
- * @typedef {[number[], (number | null)[]]} Line
- * @typedef {{line: Line, ghost: Line, edits: number[]}} Drawing
+ * @typedef {{x: number[], y: (number | null)[], margin?: (number | null)[]}} Line `margin` is a band's half-width
+ * @typedef {{lines: Line[], ghost?: Line, edits: number[], settled?: boolean}} Drawing
+ *   With `settled`, the first dreadful episodes may run off the chart, so that they do not flatten the rest.
  */
 
 const WHOLE_STEPS = Array.from({ length: 15 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
 
-/** uPlot's types describe only its first mode. @param {Line[]} lines */
-const dataOf = (...lines) => /** @type {uPlot.AlignedData} */ (/** @type {unknown} */ ([null, ...lines]));
-
-/** @param {uPlot} plot @param {number[]} edits @param {string} color */
-function markEdits(plot, edits, color) {
-  const { ctx, bbox } = plot;
-  const columns = new Set(edits.map((at) => Math.round(plot.valToPos(at, "x", true))));
-  const unit = devicePixelRatio;
-  ctx.save();
-  ctx.fillStyle = color;
-  for (const x of columns) {
-    if (!(x >= bbox.left && x <= bbox.left + bbox.width)) continue;
-    ctx.globalAlpha = 0.35;
-    ctx.fillRect(x, bbox.top, unit, bbox.height);
-    ctx.globalAlpha = 1;
-    ctx.fillRect(x - 2 * unit, bbox.top - 2 * unit, 5 * unit, 4 * unit);
-  }
-  ctx.restore();
+/** uPlot's types describe only its first mode. @param {Drawing} drawing */
+function dataOf({ ghost, lines }) {
+  const series = [ghost, ...LOOKS.map((_, index) => lines.at(index))].map((line) => [line?.x ?? [], line?.y ?? []]);
+  return /** @type {uPlot.AlignedData} */ (/** @type {unknown} */ ([null, ...series]));
 }
 
-/** @param {HTMLElement} holder @param {Theme} theme */
-export function createPlot(holder, theme) {
-  /** @type {number[]} */
-  let edits = [];
+/** How far down a chart need reach to show its lines well after their first tenth. @param {Line[]} lines */
+function settledFloor(lines) {
+  const later = lines.flatMap(({ x, y }) =>
+    y.flatMap((value, at) => (x[at] > x[x.length - 1] / 10 ? (value ?? []) : [])),
+  );
+  const [low, high] = [Math.min(...later), Math.max(...later)];
+  return later.length ? low - Math.max(high - low, Math.abs(low)) : -Infinity;
+}
+
+/** @param {HTMLElement} holder @param {Theme} theme @param {() => Drawing} drawing */
+function createPlot(holder, theme, drawing) {
   /** @type {uPlot.Axis} */
   const axis = {
     stroke: theme.muted,
@@ -42,9 +42,23 @@ export function createPlot(holder, theme) {
     values: (_, ticks) => ticks.map(brief),
     gap: 3,
   };
+  /** @type {uPlot.Range.Function} */
+  function heights(_, low, high) {
+    if (low === null) return [0, 1];
+    const { lines, settled } = drawing();
+    const edges = lines.flatMap((line) => edgesOf(line).flatMap((pair) => pair ?? []));
+    const floor = Math.max(Math.min(low, ...edges), settled ? settledFloor(lines) : -Infinity);
+    return uPlot.rangeNum(floor, Math.max(high, ...edges), 0.05, true);
+  }
+  /** @param {uPlot} plot */
+  function annotate(plot) {
+    const { lines, edits } = drawing();
+    markEdits(plot, edits, theme.bad);
+    if (lines.length > 1) letterLines(plot, lines, theme);
+  }
   // Each line has its own x values, which is what uPlot's second mode is for.
   const series = { facets: ["x", "y"].map((scale) => ({ scale, auto: true })), points: { show: false } };
-  const plot = new uPlot(
+  return new uPlot(
     {
       mode: 2,
       width: 0,
@@ -52,10 +66,7 @@ export function createPlot(holder, theme) {
       padding: [8, 14, 0, 0],
       legend: { show: false },
       cursor: { show: false },
-      scales: {
-        x: { time: false, range: (_, __, high) => [0, high || 1] },
-        y: { range: (_, low, high) => (low === null ? [0, 1] : uPlot.rangeNum(low, high, 0.05, true)) },
-      },
+      scales: { x: { time: false, range: (_, __, high) => [0, high || 1] }, y: { range: heights } },
       axes: [
         { ...axis, size: 18, space: 40, grid: { show: false }, incrs: WHOLE_STEPS },
         { ...axis, size: 42, space: 26, grid: { stroke: theme.line, width: 1 } },
@@ -63,20 +74,33 @@ export function createPlot(holder, theme) {
       series: [
         {},
         { ...series, stroke: theme.slate, width: 1.25, dash: [4, 3], alpha: 0.8 },
-        { ...series, stroke: theme.accent, width: 1.75 },
+        ...LOOKS.map(({ color, dash }) => ({
+          ...series,
+          stroke: theme[color],
+          width: 1.75,
+          dash: dash.map((length) => length * devicePixelRatio),
+        })),
       ],
-      hooks: { draw: [(drawn) => markEdits(drawn, edits, theme.bad)] },
+      hooks: { drawAxes: [(plot) => shadeBands(plot, drawing().lines, theme)], draw: [annotate] },
     },
-    dataOf([[], []], [[], []]),
+    dataOf(drawing()),
     holder,
   );
-  return {
-    /** @param {Drawing} drawing */
-    draw(drawing) {
-      edits = drawing.edits;
-      plot.setData(dataOf(drawing.ghost, drawing.line));
-    },
-    resize: (/** @type {{width: number, height: number}} */ size) => plot.setSize(size),
-    destroy: () => plot.destroy(),
-  };
+}
+
+/** @param {{label: string, drawing: Drawing}} props */
+export function Plot({ label, drawing }) {
+  const holder = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const plot = useRef(/** @type {uPlot | null} */ (null));
+  const latest = useRef(drawing);
+  latest.current = drawing;
+  const [size, colors] = [useSize(holder).value, theme.value];
+
+  useLayoutEffect(() => {
+    plot.current = holder.current && createPlot(holder.current, colors, () => latest.current);
+    return () => plot.current?.destroy();
+  }, [colors]);
+  useLayoutEffect(() => plot.current?.setSize(size), [size, colors]);
+  useLayoutEffect(() => plot.current?.setData(dataOf(drawing)), [drawing]);
+  return html`<div class="plot" ref=${holder} role="img" aria-label=${label} />`;
 }

@@ -50,12 +50,12 @@
  * @typedef {{name: string, title: string, source: string, rules: string}} Preset
  * @typedef {{type: "hello", token: string, presets: Preset[], max_side: number}} Hello
  * @typedef {{name: string, title: string, help: string, choices: string[]}} LayerOffer
- * @typedef {{title: string, summary: string, acts: boolean, unit: string, controls: Control[], layers: LayerOffer[]}} AgentSetup
+ * @typedef {{id: number, name: string, title: string, summary: string, acts: boolean, unit: string, controls: Control[], layers: LayerOffer[]}} AgentSetup
  * @typedef {{type: "status", phase: "compiling" | "replaying" | "ready", text: string, progress: number | null}} Status
  * @typedef {{type: "notice", text: string}} Notice
  * @typedef {{type: "error", id: number | null, message: string, path: string | null}} Refusal
  * @typedef {{type: "results", id: number, results: unknown}} Results
- * @typedef {Setup | Refusal | Results | WorksheetReply | Recording} Reply
+ * @typedef {Setup | Refusal | Results | SeedsReport | WorksheetReply | Recording} Reply
  * @typedef {Hello | Status | Notice | Reply} Message
  */
 
@@ -66,7 +66,7 @@
  * @property {number} revision
  * @property {number} steps
  * @property {{seed: number, edits: {step: number, moves?: string}[]}} experiment
- * @property {{world: World, sensor: {kind: string}, agents: unknown[]}} present
+ * @property {{world: World, sensor: {kind: string}, agents: {name: string | null}[]}} present
  * @property {string} link
  * @property {string} present_link
  * @property {string | null} preset
@@ -140,6 +140,28 @@
  * @property {{text: string, cells: Cell[]}[]} warnings
  * @property {Move[]} moves
  * @property {AgentFrame[]} agents
+ */
+
+/**
+ * @typedef {(number | null)[][]} ByAgentAndPoint
+ * @typedef {{mean: (number | null)[], margin: (number | null)[], count: number[], averaged: boolean}} Outcome
+ * @typedef {{name: string, title: string, mean: ByAgentAndPoint, margin: ByAgentAndPoint, count: number[][], outcome: Outcome}} Measure
+ */
+
+/**
+ * @typedef {object} SeedsReport
+ * @property {"seeds"} type
+ * @property {number | null} id
+ * @property {number} seeds
+ * @property {number} steps
+ * @property {string[]} names
+ * @property {boolean} running
+ * @property {number} progress
+ * @property {string | null} note
+ * @property {number} done
+ * @property {number[]} at
+ * @property {number[]} halted
+ * @property {Measure[]} measures
  */
 
 export {};

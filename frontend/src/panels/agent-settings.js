@@ -1,3 +1,4 @@
+import { AgentPicker, CompareButtons } from "../compare/roster.js";
 import { fieldsFor } from "../controls/settings.js";
 import { html } from "../html.js";
 import { opened } from "../state/store.js";
@@ -9,11 +10,13 @@ export function AgentSettings({ index }) {
   return html`
     <section class="agent-settings">
       <h2 title=${summary}>Agent</h2>
+      <${AgentPicker} />
       ${fieldsFor(controls.filter(({ folded }) => !folded))}
       <details>
         <summary>${folded.length ? "More about this agent" : "About this agent"}</summary>
         <p class="note">${summary}</p>
         ${fieldsFor(folded)}
       </details>
+      <${CompareButtons} />
     </section>`;
 }

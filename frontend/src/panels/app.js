@@ -1,8 +1,12 @@
 /** The page's layout. */
 import { computed } from "@preact/signals";
 import { Chart } from "../charts/chart.js";
-import { Grid } from "../grid/grid.js";
+import { ManySeeds } from "../compare/many-seeds.js";
+import { ScoreTable } from "../compare/score-table.js";
+import { Grids } from "../compare/side-by-side.js";
 import { html } from "../html.js";
+import { comparing, focus } from "../state/agents.js";
+import { repeats } from "../state/seeds.js";
 import { setup } from "../state/store.js";
 import { AgentSettings } from "./agent-settings.js";
 import { Brushes, BrushOptions } from "./brushes.js";
@@ -15,6 +19,16 @@ import { WorldSettings } from "./world-settings.js";
 
 const ready = computed(() => Boolean(setup.value));
 
+function Cards() {
+  if (repeats.value) return html`<${ManySeeds} report=${repeats.value} />`;
+  return html`
+    <div class="cards">
+      <${UpdateLine} index=${focus.value} />
+      <${Chart} slot=${0} />
+      <${Chart} slot=${1} />
+    </div>`;
+}
+
 export function App() {
   if (!ready.value)
     return html`<main class="waiting"><h1>Gridsight</h1><p>Opening the world…</p><${Messages} /></main>`;
@@ -24,21 +38,18 @@ export function App() {
     <main>
       <${LayerBar} />
       <div class="stage">
-        <${Grid} index=${0} />
-        <${LayerPanels} index=${0} />
+        <${Grids} />
+        <${LayerPanels} index=${focus.value} />
         <${Messages} />
       </div>
       <div class="under-stage"><${BrushOptions} /><${Warnings} /></div>
-      <div class="cards">
-        <${UpdateLine} index=${0} />
-        <${Chart} slot=${0} />
-        <${Chart} slot=${1} />
-      </div>
+      <${Cards} />
     </main>
     <aside class="sidebar" aria-label="Settings and readings">
-      <${AgentSettings} index=${0} />
+      <${AgentSettings} index=${focus.value} />
       <${WorldSettings} />
-      <${Inspector} index=${0} />
-      <${Scores} index=${0} />
+      ${comparing.value && html`<${ScoreTable} />`}
+      <${Inspector} index=${focus.value} />
+      ${!comparing.value && html`<${Scores} index=${0} />`}
     </aside>`;
 }

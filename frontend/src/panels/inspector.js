@@ -12,7 +12,7 @@ import { PanelView } from "./panel.js";
 
 /** @param {{index: number}} props */
 export function Scores({ index }) {
-  const scores = readableFrame.value?.agents[index].scores ?? [];
+  const scores = readableFrame.value?.agents[index]?.scores ?? [];
   return html`
     <section hidden=${!scores.length}>
       <h2>How good is it?</h2>
@@ -30,7 +30,7 @@ export function Inspector({ index }) {
   const tile = cell && describeTile(board.value.tiles[cell[0] * board.value.cols + cell[1]]);
   return html`
     <div class="inspector">
-      ${agents[index].inspector.map((panel) => html`<${PanelView} panel=${panel} />`)}
+      ${agents[index]?.inspector.map((panel) => html`<${PanelView} panel=${panel} />`)}
       ${cell && tile && html`<p class="note">${cellName(cell)}: ${tile}.</p>`}
       ${moves.length > 0 && html`<${Moves} moves=${moves} />`}
     </div>`;

@@ -6,6 +6,7 @@ import { brief, signed } from "../format.js";
 import { colorScale, css } from "../grid/colors.js";
 import { withHats } from "../hats.js";
 import { html } from "../html.js";
+import { shownAgents } from "../state/agents.js";
 import { ARROW_KEYS } from "../state/directions.js";
 import { readableFrame } from "../state/store.js";
 import { choice, layer, layers, tableShown, wanted } from "../state/view.js";
@@ -54,15 +55,19 @@ export function LayerBar() {
     </div>`;
 }
 
-const shownLayer = computed(() => readableFrame.value?.agents[0].layer);
+const shownLayers = computed(() =>
+  shownAgents.value.flatMap((_, index) => readableFrame.value?.agents[index]?.layer ?? []),
+);
 
+/** Agents that show the same quantity share its scale. */
 function Legend() {
-  const { scale, marks, marks_label, unvisited } = shownLayer.value ?? {};
+  const marked = shownLayers.value.find(({ marks }) => marks)?.marks_label;
+  const scales = new Map(shownLayers.value.flatMap(({ scale }) => (scale ? [[scale.label, scale]] : [])));
   return html`
     <div class="legend">
-      ${marks && marks_label && html`<span><i class="key-mark">!</i>${marks_label}</span>`}
-      ${unvisited?.includes(1) && html`<span><i class="key-unvisited" />never visited</span>`}
-      ${scale && html`<${Ramp} scale=${scale} />`}
+      ${marked && html`<span><i class="key-mark">!</i>${marked}</span>`}
+      ${shownLayers.value.some(({ unvisited }) => unvisited?.includes(1)) && html`<span><i class="key-unvisited" />never visited</span>`}
+      ${[...scales.values()].map((scale) => html`<${Ramp} scale=${scale} />`)}
     </div>`;
 }
 

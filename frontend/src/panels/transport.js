@@ -3,6 +3,7 @@ import { computed } from "@preact/signals";
 import { Slider } from "../controls/inputs.js";
 import { brief, count } from "../format.js";
 import { html } from "../html.js";
+import { comparing, timeUnit } from "../state/agents.js";
 import { frame, opened, playing, readableFrame, steps } from "../state/store.js";
 import { finishEpisode, reset, step, togglePlay } from "../state/transport.js";
 import { SPEEDS, speed } from "../state/view.js";
@@ -37,7 +38,7 @@ const born = computed(() => frame.value?.agents[0].born ?? 0);
 
 /** A planner that took over in mid-run counts its own sweeps, which is the k of its V_k. */
 export function StepCounter() {
-  const { acts, unit } = opened.value.agents[0];
-  const shown = steps.value - (acts ? 0 : born.value);
-  return html`<span class="counter" data-steps=${steps.value}>${unit} ${count(shown)}</span>`;
+  const { acts } = opened.value.agents[0];
+  const shown = steps.value - (acts || comparing.value ? 0 : born.value);
+  return html`<span class="counter" data-steps=${steps.value}>${timeUnit.value} ${count(shown)}</span>`;
 }

@@ -1,7 +1,9 @@
 /** The algorithm's formula, and the same with this step's numbers. */
 import { useRef } from "preact/hooks";
+import { AgentKey } from "../compare/key.js";
 import { withHats } from "../hats.js";
 import { html } from "../html.js";
+import { comparing } from "../state/agents.js";
 import { opened, readableFrame } from "../state/store.js";
 import { useFit } from "../use-fit.js";
 import { Formula } from "./formula.js";
@@ -14,7 +16,7 @@ export function UpdateLine({ index }) {
   useFit(card, `${title} ${working?.lines.length} ${working?.lines[0]} ${Boolean(seen)}`);
   return html`
     <section class="card update scrolls" ref=${card} tabindex="0" aria-label="Update line">
-      <h2>This ${unit}${converged && html`<span class="converged">${converged}</span>`}</h2>
+      <h2><span>This ${unit} ${comparing.value && html`of <${AgentKey} index=${index} />`}</span>${converged && html`<span class="converged">${converged}</span>`}</h2>
       <p class="story">${withHats(working?.story ?? summary)}</p>
       ${working?.lines.map((line) => html`<${Formula} text=${line} />`)}
       ${seen?.text && html`<p class="story seen-text">${seen.text}</p>`}

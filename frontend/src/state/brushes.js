@@ -2,6 +2,7 @@
 /** @import { PaintControl, Swatch, Tile } from "../connection/protocol.js" */
 /** @import { IconName } from "../icons.js" */
 import { computed, signal } from "@preact/signals";
+import { focus } from "./agents.js";
 import { DIRECTIONS } from "./directions.js";
 import { setup } from "./store.js";
 import { wanted } from "./view.js";
@@ -162,7 +163,7 @@ function brushFor(control) {
 }
 
 export const agentBrushes = computed(() =>
-  (setup.value?.agents[0].controls ?? []).filter((control) => control.kind === "paint").map(brushFor),
+  (setup.value?.agents[focus.value].controls ?? []).filter((control) => control.kind === "paint").map(brushFor),
 );
 
 const brushName = signal(INSPECT.name);

@@ -5,8 +5,8 @@ import { opened } from "./store.js";
 
 /** @typedef {{title: string, unit: string, born: number, generation: number, curves: Curve[]}} Life */
 
-/** @type {{now: Life, ghost: Life | null}[]} */
-let recorded = [];
+/** By the agent's id. @type {Map<number, {now: Life, ghost: Life | null}>} */
+let recorded = new Map();
 /** What the charts show. It follows what is recorded at the pace of the page's text, since drawing them is costly. */
 export const lives = signal(recorded);
 
@@ -15,20 +15,22 @@ export function showCurves() {
 }
 
 export function forgetCurves() {
-  recorded = [];
+  recorded = new Map();
   showCurves();
 }
 
 /** @param {Frame} frame */
 export function recordCurves({ agents }) {
   if (agents.every(({ curves }) => !curves)) return;
-  recorded = agents.map(({ curves, generation, born }, index) => {
-    const last = recorded.at(index);
-    const { title, unit } = opened.value.agents[index] ?? {};
-    const now = { title, unit, born, generation, curves: curves ?? last?.now.curves ?? [] };
-    const ended = last && last.now.generation !== generation && last.now.curves.some(({ values }) => values.length > 1);
-    const ghost = ended ? last.now : last?.ghost;
+  const last = recorded;
+  recorded = new Map();
+  for (const [index, { curves, generation, born }] of agents.entries()) {
+    const { id, title, unit } = opened.value.agents[index];
+    const { now: before, ghost: older } = last.get(id) ?? {};
+    const now = { title, unit, born, generation, curves: curves ?? before?.curves ?? [] };
+    const ended = before?.generation !== generation && before?.curves.some(({ values }) => values.length > 1);
+    const ghost = ended ? before : older;
     // Sweeps and steps share no axis.
-    return { now, ghost: ghost?.unit === unit ? ghost : null };
-  });
+    recorded.set(id, { now, ghost: ghost?.unit === unit ? ghost : null });
+  }
 }

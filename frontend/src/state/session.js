@@ -6,6 +6,7 @@ import { fragment, keepAddress, spareAddress, swapToken, writeAddress } from "./
 import { change } from "./changes.js";
 import { forgetCurves } from "./curves.js";
 import { receiveFrame } from "./frames.js";
+import { closeRepeats, receiveRepeats } from "./seeds.js";
 import { frame, hello, notice, outage, playing, problem, readableFrame, setup, status, steps } from "./store.js";
 import { choice, layer, pageHidden, selected, speed, tableShown, viewedCell } from "./view.js";
 
@@ -52,6 +53,7 @@ function onMessage(message, asked) {
   else if (message.type === "experiment") onExperiment(message, asked);
   else if (message.type === "status") status.value = message.phase === "ready" ? null : message;
   else if (message.type === "notice") notice.value = message;
+  else if (message.type === "seeds") receiveRepeats(message);
   else if (message.type === "error" && !asked) problem.value = { message: message.message, path: null };
 }
 
@@ -80,6 +82,7 @@ function onExperiment(message, asked) {
   if (asked?.type === "open" && !outage.value) {
     frame.value = readableFrame.value = selected.value = null;
     forgetCurves();
+    closeRepeats();
     playing.value = false;
   }
   setup.value = message;

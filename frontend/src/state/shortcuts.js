@@ -22,5 +22,5 @@ function shortcutFor({ key, target, ctrlKey, metaKey, shiftKey }) {
   if (key === ".") return step;
   if (key === " ") return within("button, summary") ? undefined : togglePlay;
   const action = ARROW_KEYS[key];
-  return action && setup.value?.agents[0].acts ? () => move(action) : undefined;
+  return action && setup.value?.agents.some(({ acts }) => acts) ? () => move(action) : undefined;
 }

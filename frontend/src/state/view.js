@@ -1,7 +1,8 @@
 /** What the user has chosen to look at, and how fast. */
 /** @import { Cell } from "../connection/protocol.js" */
 import { computed, signal } from "@preact/signals";
-import { playing, setup } from "./store.js";
+import { focus, shownAgents } from "./agents.js";
+import { playing } from "./store.js";
 import { board } from "./tiles.js";
 
 /** Steps a second; null is flat out. */
@@ -13,7 +14,12 @@ export const slowerThan = (limit) => !playing.value || (speed.value ?? Infinity)
 
 /** The layer last picked. It is remembered while an algorithm that lacks it is shown. */
 export const wanted = signal({ layer: "q", choice: 0 });
-export const layers = computed(() => setup.value?.agents[0].layers ?? []);
+/** Those that any agent has, each with the chosen agent's `choices` if it has them. */
+export const layers = computed(() => {
+  const offers = shownAgents.value.map(({ layers }) => layers);
+  const all = [...offers.toSorted((a, b) => b.length - a.length).flat(), ...(offers[focus.value] ?? [])];
+  return [...new Map(all.map((offer) => [offer.name, offer])).values()];
+});
 export const layer = computed(() => layers.value.find(({ name }) => name === wanted.value.layer) ?? layers.value.at(0));
 export const choice = computed(() =>
   wanted.value.choice < (layer.value?.choices.length ?? 0) ? wanted.value.choice : 0,

@@ -1,13 +1,16 @@
 """What an algorithm declares: its settings, how to build it, and how to read it."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+from pydantic import Field
 
 from gridsight.arrays import Floats
 from gridsight.errors import InputError
 from gridsight.parts.part import Context, Part, Subject
 from gridsight.parts.policy import GivenPolicy
 from gridsight.parts.setup import Setup
+from gridsight.schema import Whole
 from gridsight.world.spec import World
 
 FAMILIES = ("Planning", "Passive", "Model-based", "Control", "Options")
@@ -39,6 +42,9 @@ class Estimate(NamedTuple):
 
 class Algorithm(Part):
     algorithm: str
+    name: Annotated[str, Field(max_length=60)] | None = None
+    id: Annotated[Whole, Field(ge=0, le=10**9)] | None = None
+    """Says which agent this is when an edit changes the list of them."""
 
     family: ClassVar[str]
     rank: ClassVar[int] = 99
@@ -73,6 +79,11 @@ class Algorithm(Part):
     def variant(self) -> str:
         """Names the compiled code that these settings need."""
         return self.algorithm
+
+    @property
+    def anonymous(self) -> Self:
+        """Only what its learning depends on."""
+        return self.model_copy(update={"name": None, "id": None})
 
     @property
     def evaluates(self) -> GivenPolicy | None:

@@ -1,0 +1,68 @@
+/** What is drawn on a plot beside its lines: confidence bands, the letters of agents, and the marks of edits. */
+/** @import uPlot from "uplot" */
+/** @import { Theme } from "../state/theme.js" */
+/** @import { Line } from "./plot.js" */
+import { LOOKS } from "../state/agents.js";
+
+const LETTER_SIZE = 10;
+
+/** @param {uPlot} plot @param {number[]} edits @param {string} color */
+export function markEdits(plot, edits, color) {
+  const { ctx, bbox } = plot;
+  const columns = new Set(edits.map((at) => Math.round(plot.valToPos(at, "x", true))));
+  const unit = devicePixelRatio;
+  ctx.save();
+  ctx.fillStyle = color;
+  for (const x of columns) {
+    if (!(x >= bbox.left && x <= bbox.left + bbox.width)) continue;
+    ctx.globalAlpha = 0.35;
+    ctx.fillRect(x, bbox.top, unit, bbox.height);
+    ctx.globalAlpha = 1;
+    ctx.fillRect(x - 2 * unit, bbox.top - 2 * unit, 5 * unit, 4 * unit);
+  }
+  ctx.restore();
+}
+
+/** The lower and upper edge of a line's band at each point, or null where it has none. @param {Line} line */
+export const edgesOf = ({ y, margin = [] }) =>
+  margin.map((reach, at) => (reach === null || y[at] === null ? null : [y[at] - reach, y[at] + reach]));
+
+/** @param {uPlot} plot @param {Line[]} lines @param {Theme} theme */
+export function shadeBands(plot, lines, theme) {
+  const { ctx, bbox } = plot;
+  ctx.save();
+  ctx.clip(new Path2D(`M${bbox.left} ${bbox.top}h${bbox.width}v${bbox.height}H${bbox.left}z`));
+  ctx.globalAlpha = 0.2;
+  for (const [index, line] of lines.entries()) {
+    const edges = edgesOf(line).map((pair, at) =>
+      pair?.map((edge) => `${plot.valToPos(line.x[at], "x", true)} ${plot.valToPos(edge, "y", true)}`),
+    );
+    const strips = edges.map((here, at) => {
+      const next = edges[at + 1];
+      return here && next ? `M${here[0]}L${next[0]}L${next[1]}L${here[1]}z` : "";
+    });
+    ctx.fillStyle = theme[LOOKS[index].color];
+    ctx.fill(new Path2D(strips.join("")));
+  }
+  ctx.restore();
+}
+
+/** Writes each agent's letter level with the end of its line, moved apart where they would overlap. @param {uPlot} plot @param {Line[]} lines @param {Theme} theme */
+export function letterLines(plot, lines, theme) {
+  const { ctx, bbox } = plot;
+  const size = LETTER_SIZE * devicePixelRatio;
+  const ends = lines.flatMap(({ y }, index) => {
+    const last = y.findLast((value) => value !== null);
+    return last === undefined ? [] : { ...LOOKS[index], level: plot.valToPos(last, "y", true) };
+  });
+  ctx.save();
+  Object.assign(ctx, { font: `700 ${size}px ${theme.font}`, textAlign: "left", textBaseline: "middle" });
+  let level = -Infinity;
+  for (const [rank, end] of ends.toSorted((a, b) => a.level - b.level).entries()) {
+    const lowest = bbox.top + bbox.height - (ends.length - 1 - rank) * size;
+    level = Math.min(Math.max(end.level, level + size), lowest);
+    ctx.fillStyle = theme[end.color];
+    ctx.fillText(end.letter, bbox.left + bbox.width + size / 3, level);
+  }
+  ctx.restore();
+}

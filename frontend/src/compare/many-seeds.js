@@ -1,0 +1,96 @@
+/** Means over many seeds, with their confidence bands. */
+/** @import { Outcome, SeedsReport } from "../connection/protocol.js" */
+import { useSignal } from "@preact/signals";
+import { Plot } from "../charts/plot.js";
+import { NumberBox, Select } from "../controls/inputs.js";
+import { brief, fitted } from "../format.js";
+import { html } from "../html.js";
+import { Icon } from "../icons.js";
+import { LOOKS } from "../state/agents.js";
+import { cancelRepeats, closeRepeats, repeat, repeatsAreStale } from "../state/seeds.js";
+import { AgentKey } from "./key.js";
+
+const CHARTS = [0, 1, 2];
+
+/** @param {SeedsReport} report */
+function summaryOf({ running, done, seeds, note, halted }) {
+  const remarks = [
+    running
+      ? `${done} of ${seeds} done.`
+      : `Means of ${done}${done < seeds ? ` of ${seeds}` : ""} seeds, with 95% bands.`,
+    note,
+    ...LOOKS.map(({ letter }, index) => halted[index] && `${letter} halted on ${halted[index]}.`),
+    repeatsAreStale.value && "The experiment has changed since.",
+  ];
+  return remarks.filter(Boolean).join(" ");
+}
+
+/** @param {{report: SeedsReport}} props */
+export function ManySeeds({ report }) {
+  const { seeds, steps, running, progress, measures } = report;
+  /** @param {"seeds" | "steps"} key @param {string} label */
+  const box = (key, label) =>
+    html`<label><${NumberBox} label=${label} value=${report[key]}
+      onCommit=${(/** @type {number} */ value) => repeat({ seeds, steps, [key]: value })} />${key}</label>`;
+  return html`
+    <section class="card many-seeds" aria-label="Many seeds">
+      <div class="seeds-bar">
+        <h2>Many seeds</h2>
+        ${box("seeds", "Seeds to run")}${box("steps", "Steps for each seed")}
+        <button onClick=${running ? cancelRepeats : () => repeat({ seeds, steps })}>${running ? "Cancel" : "Run again"}</button>
+        ${running && html`<progress aria-label="Seeds done" value=${progress} />`}
+        <p class="note" role="status" aria-busy=${running}>${summaryOf(report)}</p>
+        <button class="bare" aria-label="Close many seeds" title="Close" onClick=${closeRepeats}><${Icon} name="cross" /></button>
+      </div>
+      <div class="bands">
+        ${CHARTS.slice(0, measures.length).map((slot) => html`<${Bands} key=${slot} slot=${slot} report=${report} />`)}
+      </div>
+    </section>`;
+}
+
+/** How an agent ended up, and how many seeds that rests on if not all. @param {Outcome} outcome @param {number} index @param {number} done */
+function outcomeOf(outcome, index, done) {
+  const [mean, margin, count] = [outcome.mean[index], outcome.margin[index], outcome.count[index]];
+  if (mean === null) return "–";
+  const spread = margin === null ? "" : ` ± ${brief(Number(margin.toPrecision(2)))}`;
+  return `${fitted(mean, 3)}${spread}${count === done ? "" : ` (${count} of ${done})`}`;
+}
+
+/** @param {{slot: number, report: SeedsReport}} props */
+function Bands({ slot, report: { measures, names, at, done, steps } }) {
+  const wanted = useSignal("");
+  const measure = measures.find(({ name }) => name === wanted.value) ?? measures[slot];
+  const shown = names.slice(0, LOOKS.length);
+  const lines = shown.map((_, index) => ({
+    x: at,
+    // A mean of the few seeds that have a number would speak for all of them.
+    y: measure.mean[index].map((mean, point) => (2 * measure.count[index][point] >= done ? mean : null)),
+    margin: measure.margin[index],
+  }));
+  const partial = measure.count.some((row) => row.some((count) => count > 0 && count < done));
+  /** @param {string} name */
+  const pick = (name) => {
+    wanted.value = name;
+  };
+  return html`
+    <div class="chart">
+      <div class="chart-title">
+        <${Select} label=${`Band chart ${slot + 1}`} value=${measure.name} onPick=${pick}
+          options=${measures.map(({ name, title }) => ({ value: name, label: title }))} />
+        ${partial && html`<span class="note clipped" title="At some steps, seeds with no finite number are left out of the mean.">some seeds left out</span>`}
+      </div>
+      <${Plot} label=${`${measure.title} over ${done} seeds`} drawing=${{ lines, edits: [], settled: measure.name === "return" }} />
+      <table class="last-means" aria-label=${`${measure.title} in the end`}>
+        <thead><tr><th colspan="2">${measure.outcome.averaged ? "over the last quarter of" : "at"} ${brief(steps)} steps</th></tr></thead>
+        <tbody>
+          ${shown.map(
+            (name, index) => html`
+              <tr>
+                <th scope="row" class="clipped" title=${name}><${AgentKey} index=${index} /> ${name}</th>
+                <td>${outcomeOf(measure.outcome, index, done)}</td>
+              </tr>`,
+          )}
+        </tbody>
+      </table>
+    </div>`;
+}

@@ -1,0 +1,32 @@
+/** Every agent's scores, side by side. */
+import { entry } from "../format.js";
+import { html } from "../html.js";
+import { LOOKS, shownAgents } from "../state/agents.js";
+import { readableFrame } from "../state/store.js";
+import { tint } from "./key.js";
+
+export function ScoreTable() {
+  const agents = shownAgents.value.map((_, index) => readableFrame.value?.agents[index]?.scores ?? []);
+  const helps = new Map(agents.flat().map(({ label, help }) => [label, help]));
+  return html`
+    <section hidden=${!helps.size}>
+      <h2>How good are they?</h2>
+      <table class="score-table" aria-label="Scores">
+        <thead>
+          <tr>
+            <td />
+            ${shownAgents.value.map(({ name }, index) => html`<th scope="col" style=${tint(index)} title=${name}>${LOOKS[index].letter}</th>`)}
+          </tr>
+        </thead>
+        <tbody>
+          ${[...helps].map(
+            ([label, help]) => html`
+              <tr title=${help}>
+                <th scope="row">${label}</th>
+                ${agents.map((scores) => html`<td>${entry(scores.find((score) => score.label === label)?.value ?? null, false).replace(" of ", "/")}</td>`)}
+              </tr>`,
+          )}
+        </tbody>
+      </table>
+    </section>`;
+}
