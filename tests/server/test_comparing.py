@@ -56,7 +56,8 @@ def test_passive_learners_on_one_policy_get_the_same_experience():
 
 
 def test_agents_share_a_scale_and_one_without_the_layer_shows_its_values(visitor):
-    opened(visitor, [{"explore": {"epsilon": 1}}, {"explore": {"epsilon": 0}}, {"algorithm": "value_iteration"}])
+    optimist = {"explore": {"epsilon": 0}, "initial_value": 1}
+    opened(visitor, [{"explore": {"epsilon": 1}}, optimist, {"algorithm": "value_iteration"}])
     visitor.send("view", layer="regret")
     visitor.play_past(5000)
     wild, tame, planner = (agent["layer"] for agent in visitor.pause()["agents"])
