@@ -128,6 +128,11 @@ def test_a_long_update_line_shrinks_to_fit_its_card(sim):
     assert card.evaluate("card => card.style.getPropertyValue('--fit')") != "100%"
 
 
+def test_a_hat_stays_on_its_letter(sim):
+    page = sim.open(ROOM | {"agents": [{"algorithm": "model_based"}]}).page
+    expect(page.locator(".formula").first.locator("mover")).to_have_text(["Tˆ", "Rˆ"])
+
+
 def test_the_largest_map_zooms_and_its_table_is_windowed(sim):
     page = sim.open(ROOM).page
     sim.unfold()

@@ -2,13 +2,16 @@
 /** @import { VNode } from "preact" */
 import { h } from "preact";
 
-const TOKENS = /\\text\{[^}]*\}|\\(?:old|sample|new)\{|[_^]\{|\d+(?:[.,]\d+)*(?:e[-−+]?\d+)?|[A-Za-z]+|\s+|.\p{M}*/gsu;
+const TOKENS =
+  /\\text\{[^}]*\}|\\(?:old|sample|new)\{|[_^]\{|\d+(?:[.,]\d+)*(?:e[-−+]?\d+)?|[A-Za-z]+(?!\p{M})|\s+|.\p{M}*/gsu;
 
 /** @param {string} token @returns {VNode<any>} */
 function leaf(token) {
   if (token.startsWith("\\text{")) return h("mtext", null, token.slice("\\text{".length, -1).replaceAll(" ", "\u00a0"));
   if (/^\s/.test(token)) return h("mspace", { width: "0.28em" });
   if (/^\d/.test(token)) return h("mn", null, token);
+  if (token.endsWith("\u0302"))
+    return h("mover", { accent: "true" }, leaf(token.slice(0, -1)), h("mtext", { class: "hat" }, "ˆ"));
   if (/^\p{L}/u.test(token)) return h("mi", { class: /^[A-Za-z]{3}|^[ΣΠ]/.test(token) ? "" : "variable" }, token);
   // Plain text, because the formula spaces its own operators and none of them should stretch.
   return h("mtext", null, token);
