@@ -7,17 +7,15 @@ from gridsight.agents.base.temporal_difference import TemporalDifference
 from gridsight.parts.display import Working
 from gridsight.parts.part import Subject
 from gridsight.parts.replay.buffer import new_buffer
-from gridsight.parts.replay.drawing import BACKWARD, FORWARD, UNIFORM, new_drawer
+from gridsight.parts.replay.drawing import BACKWARD, FORWARD, PRIORITY, UNIFORM, new_drawer
 from gridsight.parts.replay.orders import AnyReplay
+from gridsight.parts.replay.priorities import new_priorities
 from gridsight.parts.replay.replayer import Replayer
 from gridsight.parts.replay.staleness import measure_staleness
 from gridsight.parts.setup import Setup
 from gridsight.parts.shaping.shaper import Shaper
 from gridsight.parts.store import Store
 from gridsight.parts.traces import new_traces
-
-_LEAST_SURPRISE = 1e-4
-"""As a share of the largest reward."""
 
 
 class Replaying(TemporalDifference):
@@ -42,8 +40,8 @@ class Replaying(TemporalDifference):
         buffer = new_buffer(store, replay.capacity if replay else 0, scene.mdp, setup.interrupted)
         if buffer.tally.total:
             measure_staleness(buffer, shaper)
-        least = _LEAST_SURPRISE * (scene.largest_reward or 1.0)
-        drawer = new_drawer(store, order, buffer, least, setup.stream("thinking"))
+        priorities = new_priorities(store, buffer, order == PRIORITY, updates, scene.largest_reward)
+        drawer = new_drawer(store, order, buffer, priorities, setup.stream("thinking"))
         traces = new_traces(setup, values, self.lambda_ if order == FORWARD else 0.0, self.traces, "replay trace")
         carry = setup.gamma * self.lambda_ if order == BACKWARD else 0.0
         before = store.array("weights before replay", len(values.weights) if replay and self.is_linear else 0)

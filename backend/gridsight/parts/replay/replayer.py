@@ -52,4 +52,4 @@ class Replayer(NamedTuple):
     def note_surprise(self, slot: int, update: Update) -> None:
         self.buffer.ring[slot].surprise = surprise = abs(update.sample - update.old)
         if self.drawer.order == PRIORITY:
-            self.drawer.prioritise(slot, surprise)
+            self.drawer.priorities.prioritise(slot, surprise)
