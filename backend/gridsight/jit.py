@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import overload_method, register_jitable
+from numba.extending import lower_builtin, overload_method, register_jitable, type_callable
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -52,6 +52,21 @@ def compiled(cls: Class) -> Class:
             _method_names.add(name)
             _dispatch_by_class(name, inspect.signature(method))
     return cls
+
+
+def field_replacer(name: str) -> Callable[[Any, Any], Any]:
+    """`_replace` for one field of any NamedTuple, which compiled code can call too, with a value of the same type."""
+
+    def replace(whole: Any, value: Any) -> Any:
+        return whole._replace(**{name: value})
+
+    # It is written straight into its caller, since a compiled function cannot return a tuple that holds a record.
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.insert_value(*arguments, signature.return_type.fields.index(name))
+
+    type_callable(replace)(lambda context: lambda whole, value: whole)
+    lower_builtin(replace, numba.types.BaseNamedTuple, numba.types.Any)(emit)
+    return replace
 
 
 def records(count: int, /, **fields: type) -> Any:

@@ -27,6 +27,11 @@ CONFIGURATIONS = [
         (f"{name}, λ = 0.9", {"algorithm": name, "lambda": 0.9}, EXACT, 0.05)
         for name in ("td", "sarsa", "q_learning", "actor_critic")
     ),
+    ("Q-learning with a potential", learner("q_learning", shaping="potential"), EXACT, 0.25),
+    *(
+        (f"Q-learning, 10 replayed, {order}", learner("q_learning", replay={"order": order}), EXACT, 0.05)
+        for order in ("uniform", "recent", "priority", "backward", "forward")
+    ),
     ("Dyna-Q, 10 planned updates", learner("dyna_q", planning=10), EXACT, 0.05),
     ("Prioritized sweeping, 10 at most", learner("prioritized_sweeping", alpha=1, planning=10), EXACT, 0.05),
     ("Q-learning with 32 tilings", {"features": {"kind": "tiles", "tilings": 32}}, EXACT, 0.05),

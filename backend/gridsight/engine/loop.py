@@ -12,7 +12,7 @@ from gridsight.engine.perception import Perception
 from gridsight.jit import loop
 from gridsight.parts.experience import NO_ACTION, Halt, Step, keep_seen, keep_step, keep_update, runs_away, seen_in
 from gridsight.parts.memory.kind import BEGAN, EDITED
-from gridsight.parts.replay.replayer import Replayer
+from gridsight.parts.replay.replayer import Replayer, replay
 from gridsight.parts.shaping.shaper import Shaper
 
 
@@ -74,8 +74,8 @@ def advance(
         if runs_away(update, orders.runaway):
             status.halt = Halt.DIVERGED
         elif replayer is not None and replayer.on:
-            replayer.keep_for_replay(step, update, cell, outcome, next_cell)
-            if replayer.replay_steps(orders.runaway):
+            slot = replayer.buffer.store_step(step, cell, outcome, next_cell)
+            if replay(replayer, agent, step, update, slot, orders.runaway):
                 status.halt = Halt.DIVERGED
 
         if steps > orders.stop_step - TRAIL or last or status.halt:

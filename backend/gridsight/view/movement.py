@@ -49,7 +49,7 @@ def last_working(learner: Learner) -> Working:
 def _imagined(learner: Learner) -> list[Any]:
     """The cells from and to of what it planned with or replayed in the last step."""
     planned = [learner.setup.cell_of[list(pair)] for pair in learner.algorithm.imagined(learner.agent)]
-    return [*planned, *(replayed_moves(learner.replayer) if learner.replayer else [])]
+    return [*planned, *(replayed_moves(learner.replayer, learner.scene.mdp) if learner.replayer else [])]
 
 
 def _seen(learner: Learner) -> dict[str, Any] | None:

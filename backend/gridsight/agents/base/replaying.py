@@ -39,16 +39,14 @@ class Replaying(TemporalDifference):
         store, order, updates = (setup.store, replay.code, replay.updates) if replay else (Store(), UNIFORM, 0)
         buffer = new_buffer(store, replay.capacity if replay else 0, scene.mdp, setup.interrupted)
         if buffer.tally.total:
-            measure_staleness(buffer, shaper)
+            measure_staleness(buffer, scene.mdp, shaper)
         priorities = new_priorities(store, buffer, order == PRIORITY, updates, scene.largest_reward)
         drawer = new_drawer(store, order, buffer, priorities, setup.stream("thinking"))
         traces = new_traces(setup, values, self.lambda_ if order == FORWARD else 0.0, self.traces, "replay trace")
         carry = setup.gamma * self.lambda_ if order == BACKWARD else 0.0
         before = store.array("weights before replay", len(values.weights) if replay and self.is_linear else 0)
-        student = agent._replace(traces=traces)
-        return Replayer(
-            replay is not None, updates, student, buffer, drawer, carry, self.cuts_traces and carry > 0, before
-        )
+        cuts = self.cuts_traces and carry > 0
+        return Replayer(replay is not None, updates, buffer, drawer, traces, carry, cuts, before)
 
     def update_line(self, subject: Subject, moment: Moment | None) -> Working:
         story, lines = super().update_line(subject, moment)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsight.arrays import Ints
+from gridsight.arrays import Floats, Ints
 from gridsight.jit import compiled, inline, records
 from gridsight.parts.experience import STEP_FIELDS, Step, keep_step
 from gridsight.parts.store import Store
@@ -32,7 +32,9 @@ class Buffer(NamedTuple):
     ring: Any
     tally: Any
     """`total` steps, of which the last `running` are of an unfinished episode; the sum of what is held `stale`."""
-    mdp: Mdp
+    cols: int
+    landing: Ints  # These two are by outcome, as in the MDP.
+    chance: Floats
 
     def held_steps(self) -> int:
         return min(int(self.tally.total), len(self.ring))
@@ -42,13 +44,13 @@ class Buffer(NamedTuple):
 
     def store_step(self, step: Step, cell: int, outcome: int, onward: int) -> int:
         """Keep a step in place of the oldest, and return its slot."""
-        slot, cols = self.slot_for(self.tally.total), self.mdp.cols
+        slot, cols = self.slot_for(self.tally.total), self.cols
         entry = self.ring[slot]
         keep_step(entry, step)
         self.tally.stale -= entry.stale
-        entry.chance, entry.stale, entry.earlier = self.mdp.chance[outcome], 0.0, self.tally.running
+        entry.chance, entry.stale, entry.earlier = self.chance[outcome], 0.0, self.tally.running
         entry.origin, entry.onward = _spot(cell, cols), _spot(onward, cols)
-        entry.landing = _spot(self.mdp.landing[outcome], cols)
+        entry.landing = _spot(self.landing[outcome], cols)
         self.tally.total += 1
         self.tally.running += 1
         if step.last or self.tally.running == len(self.ring):
@@ -82,7 +84,7 @@ def new_buffer(store: Store, capacity: int, mdp: Mdp, interrupted: bool) -> Buff
         kept = min(tally.total, len(earlier), capacity)
         ring[:kept] = earlier[np.arange(tally.total - kept, tally.total) % len(earlier)]
         tally.total, tally.running = kept, min(tally.running, kept)
-    buffer = Buffer(ring, tally, mdp)
+    buffer = Buffer(ring, tally, mdp.cols, mdp.landing, mdp.chance)
     if interrupted or tally.running == capacity:
         buffer.finish_episode()
     return buffer

@@ -18,9 +18,9 @@ _AGE_BARS = 8
 _MOST_DRAWN = 100
 
 
-def replayed_moves(replayer: Replayer) -> list[tuple[int, int]]:
+def replayed_moves(replayer: Replayer, mdp: Mdp) -> list[tuple[int, int]]:
     """The cells from and to of the steps that were replayed after the last real one."""
-    mdp, count = replayer.buffer.mdp, int(replayer.drawer.cursor.latest)
+    count = int(replayer.drawer.cursor.latest)
     entries = replayer.buffer.ring[latest_draws(replayer.drawer, count)["slot"][:_MOST_DRAWN]]
     moves = zip(cells_at(entries["origin"], mdp).tolist(), cells_at(entries["landing"], mdp).tolist(), strict=True)
     return [(cell, cell if to == END else to) for cell, to in moves if max(cell, to) < mdp.states]
@@ -99,7 +99,7 @@ def _ages(replayer: Replayer) -> Panel:
 
 def _by_action(subject: Subject, entries: Any, amounts: Any = None) -> Floats:
     """[cell, action]: the sum of `amounts` over those entries, or else their count."""
-    mdp: Mdp = subject.scene.mdp
+    mdp = subject.scene.mdp
     pairs = cells_at(entries["origin"], mdp) * mdp.actions + entries["action"]
     sums = np.bincount(pairs, amounts, (mdp.states + 1) * mdp.actions).reshape(-1, mdp.actions)[:-1].astype(float)
     sums[subject.scene.exits] = sums[subject.scene.exits].sum(axis=1, keepdims=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from gridsight.arrays import Ints
 from gridsight.jit import compiled, inline
+from gridsight.parts.experience import Update
 from gridsight.parts.replay.buffer import Buffer
 from gridsight.parts.store import Store
 from gridsight.parts.stream import Stream
@@ -24,7 +25,10 @@ class Priorities(NamedTuple):
     picked: Ints
     remainders: Ints
 
-    def prioritise(self, slot: int, surprise: float) -> None:
+    def note_surprise(self, ring: Any, slot: int, update: Update) -> None:
+        ring[slot].surprise = surprise = abs(update.sample - update.old)
+        if len(self.sums) == 0:
+            return
         place = np.uint64(len(self.sums) // 2 + slot)
         change = np.int64(_priority(surprise, self.unit)) - self.sums[place]
         while place and change:

@@ -3,53 +3,48 @@
 from typing import Any, NamedTuple
 
 from gridsight.arrays import Floats
-from gridsight.jit import compiled
+from gridsight.jit import field_replacer, inline
 from gridsight.parts.experience import Step, Update, runs_away, step_in
 from gridsight.parts.replay.buffer import Buffer
-from gridsight.parts.replay.drawing import FORWARD, PRIORITY, Drawer
+from gridsight.parts.replay.drawing import Drawer
+from gridsight.parts.traces import Traces
+
+_with_traces = field_replacer("traces")
 
 
-@compiled
 class Replayer(NamedTuple):
     on: bool
     updates: int
-    student: Any  # The agent, with the same values but traces of its own, so that the live episode's are left alone.
     buffer: Buffer
     drawer: Drawer
+    traces: Traces  # Its own, so that the live episode's are left alone.
     carry: float  # γλ going backward, and otherwise 0.
     cuts: bool  # Nothing is carried back past an action that is not greedy.
     before: Floats  # The real step's weights as it left them, for the update line. Empty for a table.
 
-    def keep_for_replay(self, step: Step, update: Update, cell: int, outcome: int, onward: int) -> None:
-        self.note_surprise(self.buffer.store_step(step, cell, outcome, onward), update)
-        values = self.student[0]
-        for number in range(values.term_count(step.state, step.action) if len(self.before) else 0):
-            weight = values.term(step.state, step.action, number)[0]
-            self.before[weight] = values.weights[weight]
 
-    def replay_steps(self, runaway: float) -> bool:
-        """Whether the estimates ran away."""
-        drawer, cursor, values = self.drawer, self.drawer.cursor, self.student[0]
-        for _ in range(drawer.draw_replays(self.buffer, self.updates)):
-            draw = drawer.coming_draw(0)
-            cursor.drawn += 1
-            if draw.opens:
-                cursor.carried = 0.0
-                if drawer.order == FORWARD:
-                    self.student.traces.wipe()
-            s, a, r, s_next, a_next, ended, last = step_in(self.buffer.ring[draw.slot])
-            cut = self.cuts and values.value(s, a) < values.row(s).highest()
-            # Going backward, the λ-return is the one-step sample + γλ × what the later step has yet to learn.
-            update = self.student.learn(
-                Step(s, a, r + cursor.carried if self.carry else r, s_next, a_next, ended, last)
-            )
-            cursor.carried = 0.0 if cut else self.carry * (update.sample - update.new)
-            self.note_surprise(draw.slot, update)
-            if runs_away(update, runaway):
-                return True
-        return False
+@inline
+def replay(replayer: Replayer, agent: Any, step: Step, update: Update, slot: int, runaway: float) -> bool:
+    """Follow a real step, which is now stored at `slot`, and say whether the estimates ran away."""
+    buffer, drawer, cursor = replayer.buffer, replayer.drawer, replayer.drawer.cursor
+    student, values = _with_traces(agent, replayer.traces), agent[0]
+    for number in range(values.term_count(step.state, step.action) if len(replayer.before) else 0):
+        weight = values.term(step.state, step.action, number)[0]
+        replayer.before[weight] = values.weights[weight]
+    drawer.priorities.note_surprise(buffer.ring, slot, update)
 
-    def note_surprise(self, slot: int, update: Update) -> None:
-        self.buffer.ring[slot].surprise = surprise = abs(update.sample - update.old)
-        if self.drawer.order == PRIORITY:
-            self.drawer.priorities.prioritise(slot, surprise)
+    for _ in range(drawer.draw_replays(buffer, replayer.updates)):
+        draw = drawer.coming_draw(0)
+        cursor.drawn += 1
+        if draw.opens:
+            cursor.carried = 0.0
+            replayer.traces.wipe()
+        s, a, r, s_next, a_next, ended, last = step_in(buffer.ring[draw.slot])
+        cut = replayer.cuts and values.value(s, a) < values.row(s).highest()
+        # Going backward, the λ-return is the one-step sample + γλ × what the later step has yet to learn.
+        update = student.learn(Step(s, a, r + cursor.carried if replayer.carry else r, s_next, a_next, ended, last))
+        cursor.carried = 0.0 if cut else replayer.carry * (update.sample - update.new)
+        drawer.priorities.note_surprise(buffer.ring, draw.slot, update)
+        if runs_away(update, runaway):
+            return True
+    return False

@@ -16,10 +16,10 @@ from gridsight.world.mdp import END, Kind, Mdp
 _ROUNDING = 1e-9
 
 
-def measure_staleness(buffer: Buffer, shaper: Shaper) -> None:
+def measure_staleness(buffer: Buffer, mdp: Mdp, shaper: Shaper) -> None:
     held = buffer.ring[: buffer.held_steps()]
-    origins, landings, onwards = (cells_at(held[field], buffer.mdp) for field in ("origin", "landing", "onward"))
-    _mark_stale(held, origins, landings, onwards, buffer.mdp, shaper)
+    origins, landings, onwards = (cells_at(held[field], mdp) for field in ("origin", "landing", "onward"))
+    _mark_stale(held, origins, landings, onwards, mdp, shaper)
     buffer.tally.stale = held["stale"].sum()
 
 
