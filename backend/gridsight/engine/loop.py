@@ -13,7 +13,7 @@ from gridsight.jit import loop
 from gridsight.parts.experience import NO_ACTION, Halt, Step, keep_seen, keep_step, keep_update, runs_away, seen_in
 from gridsight.parts.memory.kind import BEGAN, EDITED
 from gridsight.parts.replay.replayer import Replayer, replay
-from gridsight.parts.shaping.shaper import Shaper
+from gridsight.parts.shaping.shaper import UNSHAPED, Shaper
 
 
 class Orders(NamedTuple):
@@ -67,16 +67,15 @@ def advance(
         last = ended or length >= course.max_steps
         next_state = state if ended else senses.perceive(int(next_cell), action)
         next_action = agent.act(next_state) if orders.looks_ahead and not ended else NO_ACTION
-        if shaper.kind:
+        if shaper.kind != UNSHAPED:
             reward = shaper.shaped_reward(reward, cell, outcome, next_cell)
         step = Step(state, action, reward, next_state, next_action, ended, last)
         update = agent.learn(step)
-        if runs_away(update, orders.runaway):
+        diverged = runs_away(update, orders.runaway)
+        if replayer is not None and replayer.on and not diverged:
+            diverged = replay(replayer, agent, step, update, (cell, outcome, next_cell), orders.runaway)
+        if diverged:
             status.halt = Halt.DIVERGED
-        elif replayer is not None and replayer.on:
-            slot = replayer.buffer.store_step(step, cell, outcome, next_cell)
-            if replay(replayer, agent, step, update, slot, orders.runaway):
-                status.halt = Halt.DIVERGED
 
         if steps > orders.stop_step - TRAIL or last or status.halt:
             mark = journal.trail[steps % TRAIL]

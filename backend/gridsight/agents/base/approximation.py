@@ -91,7 +91,7 @@ class Approximating(Shaped):
         return values_at(ranking, setup.scene, setup.cell_of[states], points) if isinstance(ranking, Linear) else None
 
     def why_no_head_start(self) -> str | None:
-        return "its cells share weights" if self.is_linear else super().why_no_head_start()
+        return "its cells share weights" if self._shows_features else super().why_no_head_start()
 
     def why_diverged(self) -> str:
         if not isinstance(self.features, FeatureSet):

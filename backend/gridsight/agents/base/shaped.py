@@ -6,6 +6,7 @@ from gridsight.agents.base.learning import Learning, Moment
 from gridsight.arrays import Floats
 from gridsight.parts.display import Working, figure
 from gridsight.parts.memory.history import History
+from gridsight.parts.memory.kind import Reactive
 from gridsight.parts.part import Subject
 from gridsight.parts.setup import Setup
 from gridsight.parts.shaping.kinds import AnyShaping, InitialValues
@@ -27,6 +28,8 @@ class Shaped(Learning):
     def why_no_head_start(self) -> str | None:
         if isinstance(self.memory, History):
             return "a history has no row to start until it is met"
+        if not isinstance(self.memory, Reactive):
+            return "with a memory its states are not cells"
         return None if self.takes_head_start else f"{self.title} works its values out afresh from what it has seen"
 
     def update_line(self, subject: Subject, moment: Moment | None) -> Working:

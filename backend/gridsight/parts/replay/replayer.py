@@ -24,14 +24,16 @@ class Replayer(NamedTuple):
 
 
 @inline
-def replay(replayer: Replayer, agent: Any, step: Step, update: Update, slot: int, runaway: float) -> bool:
-    """Follow a real step, which is now stored at `slot`, and say whether the estimates ran away."""
+def replay(
+    replayer: Replayer, agent: Any, step: Step, update: Update, truth: tuple[int, int, int], runaway: float
+) -> bool:
+    """Store a real step with its true cell, outcome and next cell, and replay. True if the estimates ran away."""
     buffer, drawer, cursor = replayer.buffer, replayer.drawer, replayer.drawer.cursor
     student, values = _with_traces(agent, replayer.traces), agent[0]
     for number in range(values.term_count(step.state, step.action) if len(replayer.before) else 0):
         weight = values.term(step.state, step.action, number)[0]
         replayer.before[weight] = values.weights[weight]
-    drawer.priorities.note_surprise(buffer.ring, slot, update)
+    drawer.priorities.note_surprise(buffer.ring, buffer.store_step(step, *truth), update)
 
     for _ in range(drawer.draw_replays(buffer, replayer.updates)):
         draw = drawer.coming_draw(0)
