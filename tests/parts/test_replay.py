@@ -62,8 +62,8 @@ def test_the_ages_of_replays_follow_the_order(order, newest_eighth):
 
 def test_priority_goes_as_the_root_of_the_difference():
     legend = {"A": {"terminal": True, "reward": 1}, "B": {"terminal": True, "reward": 9}}
-    agent = {"alpha": 0, "policy": "uniform", "replay": replay("priority", 10, 300)}
-    watched = Watched(small("ASB", legend, actions=["W", "E"]), agent, 1500)
+    agent = {"alpha": 0, "policy": "uniform", "replay": replay("priority", 20, 2000)}
+    watched = Watched(small("ASB", legend, actions=["W", "E"]), agent, 2500)
     each = watched.layer("replay").actions[1] / watched.layer("replay", choice=1).actions[1]
     assert each[1] / each[0] == pytest.approx(3, rel=0.1)
 

@@ -10,7 +10,7 @@ from gridsight.parts.memory.kind import Reactive
 from gridsight.parts.part import Subject
 from gridsight.parts.setup import Setup
 from gridsight.parts.shaping.kinds import AnyShaping, InitialValues
-from gridsight.parts.shaping.shaper import Shaper
+from gridsight.parts.shaping.shaper import Shaper, latest_reward
 
 
 class Shaped(Learning):
@@ -33,9 +33,11 @@ class Shaped(Learning):
         return None if self.takes_head_start else f"{self.title} works its values out afresh from what it has seen"
 
     def update_line(self, subject: Subject, moment: Moment | None) -> Working:
-        story, lines = super().update_line(subject, moment)
         latest = subject.shaper.latest
         worked = moment is not None and bool(latest.known)
+        if moment and worked:
+            moment = moment._replace(step=moment.step._replace(reward=latest_reward(subject.shaper)))
+        story, lines = super().update_line(subject, moment)
         if not self.shaping or not (reward := self.shaping.reward_line(subject.shaper, worked)):
             return Working(story, lines)
         paid = f" That reward is shaped: the world paid R = {figure(latest.reward)}." if worked else ""

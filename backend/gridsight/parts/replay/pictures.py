@@ -37,21 +37,19 @@ def draw_buffer(subject: Subject, look: Look) -> Picture:
         ages = (buffer.tally.total - 1 - np.arange(len(held))) % len(buffer.ring)
         amounts, label = (ages, "mean age") if look.choice == 2 else (held["surprise"], "mean |difference|")
         numbers = _mean(_by_action(subject, held, amounts), counts)
-    return Picture(actions=numbers, unvisited=~np.any(counts, axis=1), label=label, panels=[_ages(replayer)])
+    return Picture(actions=numbers, label=label, panels=[_ages(replayer)])
 
 
 def draw_stale(subject: Subject, look: Look) -> Picture:
     buffer = subject.replayer.buffer
     held = buffer.ring[: buffer.held_steps()]
-    counts = _by_action(subject, held)
-    stale = _mean(_by_action(subject, held, held["stale"]), counts)
+    stale = _mean(_by_action(subject, held, held["stale"]), _by_action(subject, held))
     note = (
         "Edit the world, and steps stored before may no longer happen, or pay the same. Replay goes on teaching them "
         f"until newer steps push them out. Stale now: {_stale_share(subject.replayer)}."
     )
     return Picture(
-        actions=stale,
-        unvisited=~np.any(counts, axis=1),
+        actions=np.where(stale > 0, stale, np.nan),
         marks=np.any(stale > 0, axis=1),
         marks_label="holds stale steps",
         label="share stale",

@@ -12,7 +12,7 @@ from gridsight.parts.scene import Scene
 from gridsight.parts.setup import Setup
 from gridsight.parts.shaping.grids import LAYER, AnyGrid, OptimalValues
 from gridsight.parts.shaping.pictures import POTENTIAL_VIEWS, bonus_scores, draw_bonus, draw_head_start, draw_potential
-from gridsight.parts.shaping.shaper import BONUS, POTENTIAL, UNSHAPED, Shaper, new_shaper
+from gridsight.parts.shaping.shaper import BONUS, POTENTIAL, UNSHAPED, Shaper, latest_reward, new_shaper
 from gridsight.schema import Kinds, Number, Shown
 
 
@@ -48,7 +48,7 @@ class Potential(Shaping):
     def reward_line(self, shaper: Shaper, worked: bool) -> str:
         last = shaper.latest
         terms = f"{figure(last.reward)} + {figure(shaper.gamma)} × {term(last.onward)} − {term(last.here)}"
-        return "r = R + γ Φ(s′) − Φ(s)" + (f" = {terms} = {figure(last.reward + last.extra)}" if worked else "")
+        return "r = R + γ Φ(s′) − Φ(s)" + (f" = {terms} = {figure(latest_reward(shaper))}" if worked else "")
 
     def layers(self, context: Context) -> list[Layer]:
         about = "The potential Φ, what it adds to each move, and the values with Φ added back."
@@ -82,7 +82,7 @@ class LandingBonus(Shaping):
 
     def reward_line(self, shaper: Shaper, worked: bool) -> str:
         last = shaper.latest
-        numbers = f" = {figure(last.reward)} + {term(last.extra)} = {figure(last.reward + last.extra)}"
+        numbers = f" = {figure(last.reward)} + {term(last.extra)} = {figure(latest_reward(shaper))}"
         return r"r = R + \text{bonus}(s′)" + (numbers if worked else "")
 
     def layers(self, context: Context) -> list[Layer]:

@@ -36,6 +36,13 @@ class Shaper(NamedTuple):
         return reward + extra
 
 
+def latest_reward(shaper: Shaper) -> float:
+    """The last shaped reward, to show: with V* as Φ its terms cancel, and what rounding leaves is taken as 0."""
+    last = shaper.latest
+    reward = float(last.reward + last.extra)
+    return reward if abs(reward) > 1e-12 * (abs(last.reward) + abs(last.here)) else 0.0
+
+
 def new_shaper(setup: Setup, kind: int = UNSHAPED, grid: Floats | None = None) -> Shaper:
     latest = setup.store.record(f"shaping {kind}", known=bool, reward=float, extra=float, here=float, onward=float)
     return Shaper(kind, np.zeros(0) if grid is None else grid, setup.gamma, setup.scene.mdp.landing, latest)
