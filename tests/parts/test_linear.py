@@ -81,8 +81,29 @@ def test_td_finds_the_published_weights_of_boyan_s_chain():
 def test_cells_that_share_features_and_differ_in_value_are_marked():
     features = {"kind": "custom", "grids": [[[1, 1, 2, 3, 0], [0, 0, 2, 0, 0]]]}
     layer = shown(started(small("S...G/##.#G", actions=["E", "NE"]), {"features": features}), "sharing")["layer"]
-    assert layer["groups"].tolist() == [0, 0, 1, -1, -1, -1, -1, 1, -1, -1]
+    assert layer["groups"].tolist() == [1, 1, 2, -1, -1, -1, -1, 2, -1, -1]
     assert np.flatnonzero(layer["marks"]).tolist() == [0, 1]
+
+
+def test_blank_custom_features_say_what_to_do():
+    run = started(ROOMS, {"features": "custom"}, 3)
+    assert "Use the Feature 1 brush" in shown(run, "values")["working"]["story"]
+    run.change(with_marks(run.stage.config, "agents.0.features.grids.0", [(0, 0)], 1))
+    assert "brush" not in shown(run, "values")["working"]["story"]
+
+
+@pytest.mark.parametrize("algorithm", ["td", "q_learning"])
+def test_a_value_that_spreads_to_a_cell_never_visited_is_not_hatched_over(algorithm):
+    agent = {"algorithm": algorithm, "features": {"kind": "custom", "grids": [[[1, 0, 2, 0]]]}}
+    layer = shown(started(small("SG..", actions=["E"]), agent, 1), "values")["layer"]
+    assert layer["cells"][2] == pytest.approx(2 * layer["cells"][0])
+    assert layer["unvisited"].tolist() == [0, 0, 0, 1]
+
+
+def test_a_painted_region_shows_its_own_digit():
+    features = {"kind": "regions", "per_side": 2, "rows": ["77.3.."]}
+    layer = shown(started(small("S....G"), {"features": features}), "sharing")["layer"]
+    assert layer["groups"].tolist() == [7, 7, 10, 3, 11, -1]
 
 
 @pytest.mark.parametrize("kind", KINDS[:-1])

@@ -132,7 +132,10 @@ class Runner:
         if greedy is not None:
             greedy[scene.exits], greedy[inactive] = True, False
         weights = None if estimate.weights is None else estimate.weights.copy()
-        return Reading(values, q, greedy, self.unvisited, weights)
+        unvisited = self.unvisited
+        if weights is not None:  # Features carry what is learned to cells never visited, and that must show.
+            unvisited = unvisited & ~np.nan_to_num(values[:, None] if q is None else q).any(axis=1)
+        return Reading(values, q, greedy, unvisited, weights)
 
 
 def evenly(chosen: Bools) -> Floats:

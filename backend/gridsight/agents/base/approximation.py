@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from gridsight.agents.base.algorithm import Estimate
+from gridsight.agents.base.learning import Moment
 from gridsight.agents.base.shaped import Shaped
 from gridsight.arrays import Floats, Ints
-from gridsight.parts.display import Layer, Look, Panel, Picture, figure
+from gridsight.parts.display import Layer, Look, Panel, Picture, Working, figure
 from gridsight.parts.experience import Seen, Step
 from gridsight.parts.features.catalogue import Features
 from gridsight.parts.features.kind import FeatureSet, Tabular
@@ -102,6 +103,11 @@ class Approximating(Shaped):
             "shared weights, learning from steps that are not the policy's own can diverge at any α."
         )
 
+    def update_line(self, subject: Subject, moment: Moment | None) -> Working:
+        working = super().update_line(subject, moment)
+        hint = self.features.hint() if isinstance(self.features, FeatureSet) else None
+        return working._replace(story=hint) if hint else working
+
     def active_terms(self, agent: Any, s: Seen, a: int) -> list[Term]:
         """The features of a linear learner's estimate."""
         return terms(*self._named(agent), s, a if self.has_q else 0)
@@ -138,7 +144,8 @@ class Approximating(Shaped):
         return feature_map(*self._named(subject.agent), subject, look.choice)
 
     def _sharing(self, subject: Subject, look: Look) -> Picture:
-        return sharing(self._named(subject.agent)[0], subject)
+        assert isinstance(self.features, FeatureSet)
+        return sharing(self._named(subject.agent)[0], subject, self.features.group_numbers(subject.scene.world.shape))
 
     def _change(self, subject: Subject, look: Look) -> Picture:
         (linear, names), last = self._named(subject.agent), subject.last_update

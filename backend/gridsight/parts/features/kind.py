@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from gridsight.arrays import Floats
+from gridsight.arrays import Floats, Ints
 from gridsight.errors import InputError
 from gridsight.parts.features.basis import Basis
 from gridsight.parts.linear import Linear, Values, new_linear
@@ -58,6 +58,14 @@ class FeatureSet(Representation):
     def level(self, count: int) -> Floats:
         """The starting weights for an initial value of 1."""
         return np.ones(count)
+
+    def group_numbers(self, shape: Shape) -> Ints | None:
+        """[cell]: the number of its group, where the user has a hand in the grouping."""
+        return None
+
+    def hint(self) -> str | None:
+        """What the user has yet to do before these features are of use."""
+        return None
 
     def check(self, context: Context) -> None:
         super().check(context)

@@ -25,7 +25,9 @@ _REGION = PaintedSigns(
     "Cells of one region share a value. Unpainted cells are grouped in blocks.",
     signs=lambda world: {**{sign: f"Region {sign}" for sign in _SIGNS}, ".": "Unpainted"},
 )
-_GRID = PaintedNumbers("Feature", "features", "Paints this feature's value in each cell.")
+_GRID = PaintedNumbers(
+    "Feature", "features", "Paints this feature's value. Where every feature is 0, nothing is learned."
+)
 
 
 class Regions(FeatureSet):
@@ -37,13 +39,11 @@ class Regions(FeatureSet):
     rows: Annotated[list[str], _REGION] = []
 
     def names_in(self, shape: Shape, columns: int = 1) -> list[str]:
-        return [
-            f"region {_SIGNS[code]}" if code < 0 else "block {},{}".format(*divmod(code, self.per_side))
-            for code in np.unique(self._codes(shape)).tolist()
-        ]
+        numbers = np.unique(self.group_numbers(shape)).tolist()
+        return [f"region {number}" if number <= len(_SIGNS) else f"block {number}" for number in numbers]
 
     def basis(self, scene: Scene, columns: int) -> Basis:
-        region = np.unique(self._codes(scene.world.shape), return_inverse=True)[1]
+        region = np.unique(self.group_numbers(scene.world.shape), return_inverse=True)[1]
         return stored_basis(
             scene.world.shape, rows_of(csr_array((np.ones(len(region)), (np.arange(len(region)), region))))
         )
@@ -52,14 +52,14 @@ class Regions(FeatureSet):
         painted = {row: signs.rstrip(".") for row, signs in enumerate(self.rows) if signs.strip(".")}
         return self.per_side, painted, self.names_in(world.shape)
 
-    def _codes(self, shape: Shape) -> Ints:
-        """For each cell, the number of its block, or the place of its sign counted from the end."""
+    def group_numbers(self, shape: Shape) -> Ints:
+        """A painted cell has its digit, and the blocks are numbered on from the last digit."""
         down, across = (np.arange(side) * min(self.per_side, side) // side for side in shape)
-        codes: Ints = np.add.outer(down * self.per_side, across).ravel()
+        numbers: Ints = np.add.outer(down * self.per_side, across).ravel() + len(_SIGNS) + 1
         if self.rows:
-            signs = np.frombuffer("".join(self.rows).encode("utf-32-le"), np.int32) - ord(_SIGNS[0])
-            codes = np.where((signs >= 0) & (signs < len(_SIGNS)), signs - len(_SIGNS), codes)
-        return codes
+            digits = np.frombuffer("".join(self.rows).encode("utf-32-le"), np.int32) - ord("0")
+            numbers = np.where((digits >= 1) & (digits <= len(_SIGNS)), digits, numbers)
+        return numbers
 
 
 class Custom(FeatureSet):
@@ -91,6 +91,9 @@ class Custom(FeatureSet):
         return stored_basis(
             scene.world.shape, rows_of(csr_array((amounts, (row * scene.mdp.cols + col, feature)), shape))
         )
+
+    def hint(self) -> str | None:
+        return None if self.marks else "Nothing is painted, so all cells look alike. Use the Feature 1 brush."
 
     def longest(self) -> float:
         (row, col, _), amounts = self._columns()

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsight.arrays import Floats
+from gridsight.arrays import Floats, Ints
 from gridsight.parts.display import Panel, Picture, bars, figure, new, old, table, term, text
 from gridsight.parts.experience import Seen
 from gridsight.parts.linear import Linear, over_cells, values_at
@@ -87,7 +87,7 @@ def last_change(linear: Linear, names: Sequence[str], subject: Subject, eligible
     return Picture(change[:, 0], label="change", panels=[panel])
 
 
-def sharing(linear: Linear, subject: Subject) -> Picture:
+def sharing(linear: Linear, subject: Subject, numbers: Ints | None) -> Picture:
     """Groups the cells that no weights can tell apart, and marks the groups whose exact values differ."""
     scene, exact = subject.scene, subject.target.values
     cells = np.flatnonzero(scene.acts & np.isfinite(exact))
@@ -100,12 +100,12 @@ def sharing(linear: Linear, subject: Subject) -> Picture:
     np.minimum.at(lowest, group, exact[cells])
     np.maximum.at(highest, group, exact[cells])
     groups, marks = np.full(len(exact), -1), np.zeros(len(exact), bool)
-    groups[cells] = np.where(sizes > 1, np.cumsum(sizes > 1) - 1, -1)[group]
+    groups[cells] = np.where(sizes > 1, np.cumsum(sizes > 1), -1)[group] if numbers is None else numbers[cells]
     marks[cells] = (highest - lowest > _ALIKE * subject.value_scale)[group]
     gap = figure((highest - lowest).max(initial=0))
     note = (
-        f"Cells of one tint have the same features, so they must get the same value. Their exact values differ by up "
-        f"to {gap}, which no weights can put right."
+        f"Cells with one number have the same features, so they must get the same value. Their exact values differ by "
+        f"up to {gap}, which no weights can put right."
         if marks.any()
         else "No two cells that differ much in value have the same features."
     )
