@@ -61,6 +61,14 @@ def test_returns_are_the_last_ten_thousand_and_the_curve_covers_them_all():
     assert curve["steps"][-1] == later.steps
 
 
+@pytest.mark.parametrize(("algorithm", "second"), [("td", "error"), ("q_learning", "regret")])
+def test_the_first_charts_are_those_in_which_learning_shows(algorithm, second):
+    run, monitor = Run(Experiment.parse({"world": small("SG"), "agents": [{"algorithm": algorithm}]})), Monitor(0)
+    run.advance(20)
+    monitor.observe(run.stage.runners[0], 20, hurried=False)
+    assert [curve["name"] for curve in monitor.curves(run.stage.runners[0])[:2]] == ["return", second]
+
+
 def test_running_by_episodes_stops_where_they_do_not_end(monkeypatch):
     monkeypatch.setattr(api, "LONGEST_EPISODE", 10_000)
     with pytest.raises(ValueError, match="no ending can be reached"):

@@ -74,7 +74,9 @@ class Monitor:
 
     def curves(self, runner: Runner) -> list[dict[str, Any]]:
         self.changed = False
-        sampled = [curve.drawn() for curve in (self.regret, self.error, self.greedy) if curve.points]
+        # The page starts with the first two. Under a given policy, learning shows in the error and not in regret.
+        pair = (self.error, self.regret) if runner.algorithm.evaluates else (self.regret, self.error)
+        sampled = [curve.drawn() for curve in (*pair, self.greedy) if curve.points]
         if not isinstance(runner, Learner):
             return sampled
         if not runner.scene.world.max_steps and not runner.scene.can_end.any():
