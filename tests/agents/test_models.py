@@ -45,6 +45,13 @@ def test_with_a_policy_it_learns_that_policys_values(algorithm):
         assert np.nanmean(np.abs(values - exact)) < (0.05 if algorithm == "dyna_q" else 0.01)
 
 
+def test_with_a_policy_it_gives_the_true_reason_for_having_no_greedy_value():
+    warnings = learned(small("SG"), {"algorithm": "model_based", "policy": "uniform"}, 10).warnings
+    assert [text for text in warnings if "greedy_value" in text] == [
+        "`greedy_value` is null: it evaluates a given policy."
+    ]
+
+
 @each_algorithm
 def test_slicing_and_reading_change_nothing(algorithm):
     edits = [{"step": 300, "set": {"world.gamma": 0.8}}, {"step": 500, "set": {"world.step_reward": -0.1}}]
@@ -71,8 +78,9 @@ def test_it_finds_the_other_way_soon_after_a_route_is_walled_off(algorithm):
 
     assert greedy_value(0) < best - 0.2
     assert greedy_value(2000) > best - 0.02
-    if algorithm != "dyna_q":  # Whose real steps pull against its stale model.
-        assert greedy_value(2000, forget=False) < best - 0.2
+    # Later on, Dyna's real steps may by luck outweigh its stale model for a moment.
+    assert greedy_value(500) > best - 0.02
+    assert greedy_value(500, forget=False) < best - 0.2
 
 
 @each_algorithm

@@ -164,8 +164,11 @@ def _agent_warnings(runner: Runner, greedy_value: float | None) -> list[str]:
             and not runner.algorithm.acts_on_state_alone
             and not np.isfinite(reading.q[runner.scene.acts]).all()
         ),
+        "`greedy_value` is null: it evaluates a given policy.": (
+            reading.greedy is not None and greedy_value is None and not runner.algorithm.has_policy
+        ),
         "`greedy_value` is null: under this sensor, the map is too large to work it out.": (
-            reading.greedy is not None and greedy_value is None
+            reading.greedy is not None and greedy_value is None and runner.algorithm.has_policy
         ),
         "Some `values` are null: it has no estimate there.": not np.isfinite(reading.values[runner.scene.acts]).all(),
         "`greedy_value` is null: the greedy policy may never end, and its rewards have no finite sum.": (
