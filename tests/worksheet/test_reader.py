@@ -156,6 +156,11 @@ def test_refusals_name_their_cause(text, reason):
         read_log(text)
 
 
+def test_a_log_of_which_nothing_can_be_read_is_named_by_its_first_line():
+    with pytest.raises(LineError, match=r"^Line 2: there is no transition in .*A goes right"):
+        read_log("\nA goes right\nB goes left\n")
+
+
 def test_too_many_transitions_are_refused(monkeypatch):
     monkeypatch.setattr(layout, "MAX_TRANSITIONS", 3)
     with pytest.raises(LineError, match=r"Line 4: .* limit of 3 "):

@@ -12,6 +12,7 @@ from gridsight.worksheet.fields import Fields, is_delimited, number, shortcut, t
 CUT_SHORT = "(cut short)"
 """A line that says that the episode above it stopped without ending."""
 
+_EXAMPLE = "Write one a line, such as: B, east, C, -1"
 _LABEL = r"\b(?:episode|trial|trajectory|ep\.?) *+#? *+\d++"
 _LABELS = re.compile(_LABEL, re.IGNORECASE)
 _HEADING = re.compile(rf"""[\s#*=",;-]*+(?:{_LABEL}(?:[\s,;|:.)*="]|-(?!\d))*+)++""", re.IGNORECASE)
@@ -68,7 +69,7 @@ def lay_out(text: str) -> Layout:
         if len(rows) > MAX_TRANSITIONS:
             raise LineError(at, f"the log goes past the limit of {MAX_TRANSITIONS:,} transitions.")
     if not rows:
-        raise InputError("There is no transition here. Write one a line, such as: B, east, C, -1")
+        raise InputError(f"There is no transition here. {_EXAMPLE}")
     return layout
 
 
@@ -105,6 +106,8 @@ def _find_start(lines: list[str], by_spaces: bool, layout: Layout) -> int:
             start = index
         else:
             titles.append(index + 1)
+    if titles and start is None and all(map(_BLANK.match, lines[50:])):
+        raise LineError(titles[0], f"there is no transition in {quoted(lines[titles[0] - 1])}. {_EXAMPLE}")
     if titles:
         layout.warnings.append(f"Skipped as a title: line {some([str(line) for line in titles])}.")
     return (titles or [0])[-1] if start is None else start
