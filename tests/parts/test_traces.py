@@ -26,7 +26,7 @@ def test_values_and_drawn_traces_match_the_textbooks_dense_algorithm(name, kind,
 
         picture = watched.layer("traces")
         drawn = picture.cells[:, None] if name == "td" else picture.actions
-        assert np.abs(drawn - z)[chooses].max() < 1e-7
+        assert np.abs(np.nan_to_num(drawn) - z)[chooses].max() < 1e-7
         z *= 0 if step.last else 0.9 * lambda_
     np.testing.assert_allclose(watched.learner.reading.values[chooses], q.max(axis=1)[chooses], atol=1e-6)
 
@@ -56,4 +56,4 @@ def test_traces_clear_when_an_edit_abandons_the_episode():
     watched = Watched(small("S..G", actions=["E"]), {"algorithm": "td", "lambda": 0.8}, 2)
     assert watched.layer("traces").cells[:2] == pytest.approx([0.72, 1])
     watched.run.change(with_tiles(watched.run.stage.config, [(0, 2)], Tile(wall=True)))
-    assert not watched.layer("traces").cells.any()
+    assert np.isnan(watched.layer("traces").cells).all()

@@ -109,14 +109,15 @@ class Successor(Shaped):
 
     def formula(self) -> list[str]:
         target = sample(r"[1_{s,a} + γ M(s′,\text{best})]")
-        return [f"M(s,a) ← (1−α) {old('M(s,a)')} + α {target}", f"R(s,a) ← (1−α) {old('R(s,a)')} + α {sample('r')}"]
+        rewards = rf"R(s,a) ← (1−α) {old('R(s,a)')} + α {sample('r')} \text{{, }} Q = M · R"
+        return [f"M(s,a) ← (1−α) {old('M(s,a)')} + α {target}", rewards]
 
     def arithmetic(self, agent: Any, moment: Moment) -> list[str]:
         step, update = moment.step, moment.update
         pair = step.state.id * agent.q.columns + step.action
         target = sample(f"[{figure(agent.R[pair])} + {figure(moment.gamma)} × {term(update.future)}]")
-        value = f"Q(s,a) = M(s,a) · R: {old(figure(update.old))} → {new(figure(update.new))}"
-        return [rf"\text{{With the new R, M's target is worth }} {target}", value]
+        value = f"Q(s,a): {old(figure(update.old))} → {new(figure(update.new))}"
+        return [rf"\text{{M's target}} · R = {target}", value]
 
     def layers(self, context: Context) -> list[Layer]:
         first = [f"After going {ACTIONS[name].word}" for name in context.world.actions]

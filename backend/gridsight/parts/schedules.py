@@ -57,12 +57,12 @@ class Constant(Bare):
 class ByVisits(Settings):
     """(c / (c + n − 1))^p at the nth visit, which by default is 1/n."""
 
-    title: ClassVar[str] = "1/n of visits"
+    title: ClassVar[str] = "falling by visit, 1/nᵖ"
     kind: Literal["visits"] = "visits"
     halving: Annotated[
-        Number, Field(ge=1), Shown("Visits until halved", "At 1 the rate is 1/n.", 1, 1000, log=True)
+        Number, Field(ge=1), Shown("Times slower", "It takes this many visits to add 1 to n.", 1, 1000, log=True)
     ] = 1.0
-    power: Annotated[Chance, Shown("Power", "Below 1 the rate falls more slowly.", 0.5, 1, folded=True)] = 1.0
+    power: Annotated[Chance, Shown("Power p", "At 1 the rate is 1/n. At 0.5 it is 1/√n.", 0.5, 1, folded=True)] = 1.0
 
     def build(self, setup: Setup) -> Schedule:
         return Schedule(_VISITS, 1.0, 0.0, self.halving, self.power, setup.tried, setup.status)

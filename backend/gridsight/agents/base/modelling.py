@@ -119,7 +119,7 @@ class Modelling(Shaped):
 
 def _draw_error(subject: Subject, look: Look) -> Picture:
     error = model_error(subject.agent.model, subject.setup)
-    return Picture(actions=error, unvisited=subject.reading.unvisited, label="error in T̂", scale=1)
+    return Picture(actions=error, unvisited=subject.reading.unvisited, label="model error", scale=1)
 
 
 def counting(model: Model) -> str:

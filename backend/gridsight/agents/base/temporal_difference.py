@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any, ClassVar
 
+import numpy as np
+
 from gridsight.agents.base.approximation import Approximating, by_state
 from gridsight.agents.base.learning import Moment
 from gridsight.arrays import Floats
@@ -117,4 +119,5 @@ class TemporalDifference(Approximating):
         values = subject.agent[0]
         traced = values._replace(weights=trace_of_each_weight(subject.agent.traces))
         z = subject.by_cell(by_state(traced, subject.setup))
+        z = np.where(z == 0, np.nan, z)  # Left blank, so that the trail stands out.
         return Picture(actions=z, label="trace", scale=1) if self.has_q else Picture(z[:, 0], label="trace", scale=1)

@@ -66,7 +66,8 @@ def model_panel(model: Model, setup: Setup, cell: int) -> Panel:
         if len(rest := order[_ROWS_AN_ACTION:]):
             chances_shown = _beside(chance[rest].sum(), true_chance[rest].sum())
             rows.append([f"{len(rest):,} more", int(times[rest].sum()), chances_shown, ""])
-    return table(title, ["s′", "count", "T̂ (true)", "R̂ (true)"], rows, headings)
+    # Many fonts lose a hat over a capital in small type, and the heading would then call the estimate true.
+    return table(title, ["s′", "count", "est. T (true)", "est. R (true)"], rows, headings)
 
 
 def _beside(learned: float | None, true: float | None) -> str:
