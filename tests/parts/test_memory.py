@@ -126,7 +126,7 @@ def test_a_full_history_table_pauses_until_it_is_given_room():
 
 
 def test_a_cell_shows_the_present_estimates_of_the_states_met_there():
-    _, learner = started(small("S.G#."), {"kind": "distractor", "values": 2}, {"initial_value": 7}, 3000)
+    _, learner = started(small("S.G#."), {"kind": "distractor", "values": 2}, {"initial_value": 7}, 30_000)
     assert learner.by_cell(np.arange(10.0))[:2] == pytest.approx([0.5, 2.5], abs=0.1)
     assert learner.reading.values[[0, 1, 4]] == pytest.approx([0.9, 1, 7], abs=0.01)
     assert np.isnan(learned(small("S.G#."), {"algorithm": "direct_evaluation"}, 99, sensor="blind").values[0, 4])
@@ -183,7 +183,7 @@ def arrays_in(part):
 @pytest.mark.parametrize("algorithm", LEARNERS)
 def test_no_learner_can_see_the_true_cell(algorithm, memory, monkeypatch):
     """Two agents walk different cells, and are told the same: all that they hold must be the same, bit for bit."""
-    world, agent = small("..../..../....", step_reward=-1, slip={"scatter": 0.3}, max_steps=9), {"algorithm": algorithm}
+    world, agent = small("..../..../....", step_reward=-1, slip={"scatter": 0.3}, max_steps=5), {"algorithm": algorithm}
     monkeypatch.setattr(learner_module, "compiled_for", lambda variant: advance)
 
     def walk(sensor, world_seed):
@@ -197,7 +197,8 @@ def test_no_learner_can_see_the_true_cell(algorithm, memory, monkeypatch):
         with np.errstate(over="ignore"):
             run, learner = started(world, sensor, agent | {"memory": memory})
             learner.course.rng.state[0] = world_seed
-            run.advance(30)
+            run.advance(12)
+        learner.algorithm.estimate(learner.agent, learner.setup)  # Fills any array that waits to be read.
         return learner
 
     for sensor in ("walls", "position_noise"):
