@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, field_validator
 
 from gridsight.engine.config import Config
+from gridsight.engine.lesson import Lesson
 from gridsight.engine.paths import changed, difference, written
 from gridsight.errors import InputError, quoted
 from gridsight.schema import Settings, Whole
@@ -37,6 +38,7 @@ class _Document(Settings):
     agents: Any = None
     seed: Seed = 0
     edits: Annotated[list[Edit], Field(max_length=MAX_EDITS)] = []
+    lesson: Lesson | None = None
 
     @classmethod
     def accept(cls, data: dict[str, Any]) -> dict[str, Any]:
@@ -62,6 +64,7 @@ class Experiment:
     base: Config
     seed: int = 0
     edits: tuple[Edit, ...] = ()
+    lesson: Lesson | None = None
 
     @classmethod
     def parse(cls, data: object) -> Self:
@@ -84,11 +87,12 @@ class Experiment:
             if edit.step == 0:
                 base = before = present
             edits.append(Edit(step=edit.step, set=difference(before, present), moves=edit.moves))
-        return cls(base, document.seed, tuple(edit for edit in edits if edit.set or edit.moves))
+        return cls(base, document.seed, tuple(edit for edit in edits if edit.set or edit.moves), document.lesson)
 
     def to_dict(self) -> dict[str, Any]:
         edits = [edit.model_dump(mode="json", exclude_defaults=True) for edit in self.edits]
-        return {"format": FORMAT, **written(self.base), "seed": self.seed, "edits": edits}
+        lesson = {"lesson": written(self.lesson)} if self.lesson else {}
+        return {"format": FORMAT, **written(self.base), "seed": self.seed, "edits": edits, **lesson}
 
     def config_at(self, step: int = MAX_STEPS) -> Config:
         """The config once the edits up to and including `step` are made."""
