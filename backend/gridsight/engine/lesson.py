@@ -31,7 +31,7 @@ class Length(Settings):
 
 
 class Lesson(Settings):
-    title: Annotated[Name, Field(min_length=1)]
+    heading: Annotated[Name, Field(alias="title", min_length=1)]
     topic: Name = ""
     question: Annotated[str, Field(max_length=2000)] = ""
     run: Length = Length(steps=1000)

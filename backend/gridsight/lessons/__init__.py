@@ -19,7 +19,7 @@ def lessons() -> dict[str, Experiment]:
 def syllabus() -> list[dict[str, str]]:
     """Each lesson's id, title, topic and link, which is relative to the page."""
     return [
-        {"id": name, "title": lesson.title, "topic": lesson.topic, "link": f"#{to_link(experiment)}"}
+        {"id": name, "title": lesson.heading, "topic": lesson.topic, "link": f"#{to_link(experiment)}"}
         for name, experiment in lessons().items()
         if (lesson := experiment.lesson)
     ]
