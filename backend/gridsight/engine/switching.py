@@ -1,5 +1,6 @@
 """Changing settings from the page, where picking another kind keeps what still applies."""
 
+from contextlib import suppress
 from typing import Any
 
 from gridsight.agents import ALGORITHM_KINDS
@@ -52,13 +53,14 @@ def switched(config: Config, path: str, name: Any) -> Config:
     if type(part) is kinds.by_name[name]:
         return config
     settings: dict[str, Any] = {kinds.key: name}
+    carried = {key: value for key, value in _chosen(part).items() if key in kinds.by_name[name].names()} | settings
+    # All at once comes first, since one may be what lets it run, as features do for LSPI on a large map.
+    with suppress(InputError):
+        return changed(config, {where: carried})
     result = changed(config, {where: settings})
-    for key, value in _chosen(part).items():
-        if key != kinds.key and key in kinds.by_name[name].names():
-            try:
-                result = changed(config, {where: {**settings, key: value}})
-            except InputError:
-                continue
+    for key, value in carried.items():
+        with suppress(InputError):
+            result = changed(config, {where: {**settings, key: value}})
             settings[key] = value
     return result
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from gridsight.agents import ALGORITHM_KINDS
 from gridsight.engine.config import Config
-from gridsight.engine.paths import changed, written
-from gridsight.engine.switching import NONE
+from gridsight.engine.paths import written
+from gridsight.engine.switching import NONE, switched
 from gridsight.errors import InputError
 from gridsight.parts.painting import EachPainted, painted_fields
 from gridsight.schema import Kinds, Settings, Shown
@@ -75,25 +75,19 @@ def _select(
     config: Config, path: str, part: Settings | None, kinds: Kinds, shown: Shown, folded: bool, optional: bool = False
 ) -> Control:
     chosen = NONE if part is None else getattr(part, kinds.key)
-    choices: list[tuple[str, str, Any, Any]] = [(NONE, shown.none, None, None)] if optional else []
-    choices += [
-        (name, kind.title, getattr(kind, "family", None), {kinds.key: name}) for name, kind in kinds.by_name.items()
-    ]
+    switch = f"{path}.{kinds.key}"
+    choices: list[tuple[str, str, Any]] = [(NONE, shown.none, None)] if optional else []
+    choices += [(name, kind.title, getattr(kind, "family", None)) for name, kind in kinds.by_name.items()]
     options = [
-        {
-            "value": name,
-            "label": label,
-            "group": group,
-            "refused": None if name == chosen else _refusal(config, path, value),
-        }
-        for name, label, group, value in choices
+        {"value": name, "label": label, "group": group, "refused": _refusal(config, switch, name)}
+        for name, label, group in choices
     ]
-    return _control("select", f"{path}.{kinds.key}", shown, chosen, folded) | {"options": options}
+    return _control("select", switch, shown, chosen, folded) | {"options": options}
 
 
-def _refusal(config: Config, path: str, value: Any) -> str | None:
+def _refusal(config: Config, path: str, name: str) -> str | None:
     try:
-        changed(config, {path: value})
+        switched(config, path, name)
     except InputError as error:
         return error.reason
     return None
