@@ -208,4 +208,6 @@ def _draw_improvement(subject: Subject, look: Look) -> Picture:
     labels = [f"iteration {number + 1}" for number in range(first, len(agent.turns))]
     shares = np.array(agent.turns[first:]) / len(agent.batch.cells)
     panels = [bars("Share of the samples whose π(s′) changed", shares, labels, "At 0 it has converged.")]
-    return Picture(reading.values, arrows=reading.greedy, marks=turned, marks_label="just turned", panels=panels)
+    return Picture(
+        reading.values, arrows=reading.greedy, marks=turned, marks_label="just turned", marks_warn=False, panels=panels
+    )

@@ -27,6 +27,8 @@ class Picture:
     chances: Floats | None = None
     marks: Bools | None = None
     marks_label: str | None = None
+    marks_warn: bool = True
+    """False where the marks only point cells out, and nothing is wrong with them."""
     label: str = "value"
     scale: float | None = None
     """Where the colours end. Without it, the label "value" takes the world's scale and any other fits its numbers."""

@@ -1,10 +1,11 @@
 """One cell in detail, and how good the agent is overall."""
 
+import math
 from typing import Any
 
 from gridsight.engine.learner import Learner
 from gridsight.engine.runner import Runner
-from gridsight.parts.display import Panel, Score, table, text
+from gridsight.parts.display import Panel, Score, figure, table, text
 from gridsight.parts.scene import Scene
 from gridsight.view.layers import wrong_arrows
 from gridsight.view.monitor import Monitor
@@ -35,6 +36,7 @@ def inspect(runner: Runner, cell: int) -> list[Panel]:
         for row, count in zip(rows, [*runner.visits[cell, : len(words)], runner.visits[cell].sum()], strict=True):
             row.append(count)
     greedy = [a for a in range(len(words)) if reading.greedy is not None and reading.greedy[cell, a]]
+    rows = [[_spelled(entry) for entry in row] for row in rows]
     return [table(title, columns, rows, greedy), *runner.algorithm.inspect(runner, cell)]
 
 
@@ -76,4 +78,9 @@ def scores(runner: Runner, monitor: Monitor) -> list[Score]:
     found.append(Score("Value error", monitor.error.latest, "Root mean square, over the cells that it can act from."))
     if isinstance(runner, Learner) and not scene.cost_is_finite[scene.acts].all():
         found.append(Score("Steps left out of regret", runner.regret.uncounted(), "Their cost is not finite."))
-    return found
+    return [score._replace(value=_spelled(score.value)) for score in found]
+
+
+def _spelled(entry: Any) -> Any:
+    """JSON has no infinity, so it travels as text."""
+    return figure(entry) if isinstance(entry, float) and math.isinf(entry) else entry

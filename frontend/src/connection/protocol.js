@@ -95,6 +95,7 @@
  * @property {Float32Array | null} [chances]
  * @property {Uint8Array | null} [marks]
  * @property {string | null} [marks_label]
+ * @property {boolean} [marks_warn]
  * @property {Scale | null} [scale]
  * @property {Panel[] | null} [panels]
  */

@@ -4,7 +4,7 @@ import { DIRECTIONS } from "../state/directions.js";
 import { FLOOR, isSolid } from "../state/tiles.js";
 import { colorScale, css, groupTints, mix, pack } from "./colors.js";
 import { tileTone } from "./draw-tiles.js";
-import { eachOpenCell, greatest, ROOM } from "./scene.js";
+import { eachOpenCell, greatest, markLook, ROOM } from "./scene.js";
 
 const UNIT_SCALE = { low: -1, high: 1 };
 const raster = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
@@ -32,7 +32,7 @@ export function drawColors(scene) {
   const tinted = beliefTint(scene);
   const tints = groupTints.value;
   const small = size < ROOM.shapes;
-  const [floor, wall, alarm] = [theme.floor, theme.wall, theme.alarm].map(pack);
+  const [floor, wall, marked] = [theme.floor, theme.wall, theme[markLook(layer).tone]].map(pack);
   const unknown = small ? pack(theme.hatch) : floor;
 
   for (let index = 0; index < pixels.length; index++) {
@@ -40,7 +40,7 @@ export function drawColors(scene) {
     let color = floor;
     if (tile.wall) color = small ? wall : floor;
     else if (tile !== FLOOR && isSolid(tile)) color = small ? pack(theme[tileTone(tile)]) : floor;
-    else if (small && marks?.[index]) color = alarm;
+    else if (small && marks?.[index]) color = marked;
     else if (unvisited?.[index]) color = unknown;
     else if (groups && groups[index] >= 0) color = tints[groups[index] % tints.length];
     else if (cells) color = colorOf(cells[index]);

@@ -6,7 +6,7 @@ import { drawBelief } from "./draw-belief.js";
 import { drawColors, drawHatching, drawWedges } from "./draw-colors.js";
 import { drawNumbers } from "./draw-numbers.js";
 import { drawLandmarks, drawTiles } from "./draw-tiles.js";
-import { eachCell, ROOM, setText } from "./scene.js";
+import { eachCell, markLook, ROOM, setText } from "./scene.js";
 
 /** @param {Scene} scene */
 export function drawGrid(scene) {
@@ -53,13 +53,14 @@ function drawMarks(scene) {
   const { pen, camera, theme, layer } = scene;
   const { marks } = layer;
   if (!marks) return;
+  const { tone, sign } = markLook(layer);
   const half = camera.size / 2 - 1.5;
-  Object.assign(pen, { strokeStyle: theme.alarm, lineWidth: camera.size >= ROOM.number ? 2 : 1 });
-  setText(scene, 12, theme.alarm, 700);
+  Object.assign(pen, { strokeStyle: theme[tone], lineWidth: camera.size >= ROOM.number ? 2 : 1 });
+  setText(scene, 12, theme[tone], 700);
   eachCell(scene, (index, x, y) => {
     if (!marks[index]) return;
     pen.strokeRect(x - half + 0.5, y - half + 0.5, 2 * half, 2 * half);
-    if (camera.size >= ROOM.number) pen.fillText("!", x + half - 5, y + half - 7);
+    if (camera.size >= ROOM.number) pen.fillText(sign, x + half - 7, y + half - 7);
   });
 }
 

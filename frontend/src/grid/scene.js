@@ -21,6 +21,12 @@ import { visibleRange } from "./camera.js";
 /** The smallest cells, in pixels, that have room for each kind of detail. */
 export const ROOM = { arrows: 6, shapes: 10, wedges: 20, number: 26, corners: 34, actionNumbers: 50 };
 
+/** How a layer's marks look: as faults, or as cells merely pointed out. @param {Layer} layer */
+export const markLook = ({ marks_warn }) =>
+  /** @type {{tone: keyof Theme, sign: string}} */ (
+    marks_warn ? { tone: "alarm", sign: "!" } : { tone: "magic", sign: "◆" }
+  );
+
 /** @param {Scene} scene @param {Visit} visit */
 export function eachCell({ camera }, visit) {
   const { size, left, top, cols } = camera;

@@ -4,6 +4,7 @@ import { computed } from "@preact/signals";
 import { Select } from "../controls/inputs.js";
 import { brief, signed } from "../format.js";
 import { colorScale, css } from "../grid/colors.js";
+import { markLook } from "../grid/scene.js";
 import { withHats } from "../hats.js";
 import { html } from "../html.js";
 import { shownAgents } from "../state/agents.js";
@@ -61,11 +62,11 @@ const shownLayers = computed(() =>
 
 /** Agents that show the same quantity share its scale. */
 function Legend() {
-  const marked = shownLayers.value.find(({ marks }) => marks)?.marks_label;
+  const marked = shownLayers.value.find(({ marks }) => marks);
   const scales = new Map(shownLayers.value.flatMap(({ scale }) => (scale ? [[scale.label, scale]] : [])));
   return html`
     <div class="legend">
-      ${marked && html`<span><i class="key-mark">!</i>${marked}</span>`}
+      ${marked && html`<span><i class="key-mark" style=${{ color: `var(--${markLook(marked).tone})` }}>${markLook(marked).sign}</i>${marked.marks_label}</span>`}
       ${shownLayers.value.some(({ unvisited }) => unvisited?.includes(1)) && html`<span><i class="key-unvisited" />never visited</span>`}
       ${[...scales.values()].map((scale) => html`<${Ramp} scale=${scale} />`)}
     </div>`;

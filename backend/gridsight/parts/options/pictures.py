@@ -33,6 +33,7 @@ def draw_rooms(repertoire: Repertoire, running: int | None) -> Picture:
         arrows=None if running is None else _arrows(repertoire, repertoire.menu.keys == running),
         marks=np.isin(layout.subgoal_at, layout.subgoal),
         marks_label="sub-goal",
+        marks_warn=False,
         panels=_notes(layout),
     )
 
@@ -53,6 +54,7 @@ def draw_option(repertoire: Repertoire, number: int) -> Picture:
         arrows=_arrows(repertoire, slots),
         marks=subgoal,
         marks_label="sub-goal",
+        marks_warn=False,
         label="β",
         scale=1,
         panels=_HOW_TO_READ,

@@ -24,4 +24,12 @@ class Confusing(SensorSettings):
         place, chances = scene.place(cell), self.policy_by_cell(sensor, is_that_cell)[:, 1]
         note = f"Each number is the chance of being told {place} there. Select another cell to see its look-alikes."
         marks, panels = np.arange(len(chances)) == cell, [text(f"Seen as {place}", note)]
-        return Picture(chances, marks=marks, marks_label="what it is told", label="chance", scale=1, panels=panels)
+        return Picture(
+            chances,
+            marks=marks,
+            marks_label="what it is told",
+            marks_warn=False,
+            label="chance",
+            scale=1,
+            panels=panels,
+        )
