@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
+Index = int | np.integer[Any]
 Bools = NDArray[np.bool_]
 
 

@@ -65,7 +65,7 @@ def field_replacer(name: str) -> Callable[[Any, Any], Any]:
         return builder.insert_value(*arguments, signature.return_type.fields.index(name))
 
     type_callable(replace)(lambda context: lambda whole, value: whole)
-    lower_builtin(replace, numba.types.BaseNamedTuple, numba.types.Any)(emit)
+    lower_builtin(replace, numba.types.BaseNamedTuple, numba.types.Any)(emit)  # type: ignore[no-untyped-call]
     return replace
 
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsight.arrays import Floats, Ints
+from gridsight.arrays import Floats, Index, Ints
 from gridsight.jit import compiled, inline, records
 from gridsight.parts.experience import STEP_FIELDS, Step, keep_step
 from gridsight.parts.store import Store
@@ -42,14 +42,14 @@ class Buffer(NamedTuple):
     def slot_for(self, number: int) -> int:
         return int(np.int64(np.uint64(number) % np.uint64(len(self.ring))))
 
-    def store_step(self, step: Step, cell: int, outcome: int, onward: int) -> int:
+    def store_step(self, step: Step, cell: int, outcome: Index, onward: Index) -> int:
         """Keep a step in place of the oldest, and return its slot."""
         slot, cols = self.slot_for(self.tally.total), self.cols
         entry = self.ring[slot]
         keep_step(entry, step)
         self.tally.stale -= entry.stale
         entry.chance, entry.stale, entry.earlier = self.chance[outcome], 0.0, self.tally.running
-        entry.origin, entry.onward = _spot(cell, cols), _spot(onward, cols)
+        entry.origin, entry.onward = _spot(cell, cols), _spot(int(onward), cols)
         entry.landing = _spot(self.landing[outcome], cols)
         self.tally.total += 1
         self.tally.running += 1

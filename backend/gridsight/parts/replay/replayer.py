@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from gridsight.arrays import Floats
+from gridsight.arrays import Floats, Index
 from gridsight.jit import field_replacer, inline
 from gridsight.parts.experience import Step, Update, runs_away, step_in
 from gridsight.parts.replay.buffer import Buffer
@@ -25,7 +25,7 @@ class Replayer(NamedTuple):
 
 @inline
 def replay(
-    replayer: Replayer, agent: Any, step: Step, update: Update, truth: tuple[int, int, int], runaway: float
+    replayer: Replayer, agent: Any, step: Step, update: Update, truth: tuple[int, Index, Index], runaway: float
 ) -> bool:
     """Store a real step with its true cell, outcome and next cell, and replay. True if the estimates ran away."""
     buffer, drawer, cursor = replayer.buffer, replayer.drawer, replayer.drawer.cursor

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsight.arrays import Floats, Ints
+from gridsight.arrays import Floats, Index, Ints
 from gridsight.jit import compiled
 from gridsight.parts.setup import Setup
 from gridsight.world.mdp import END
@@ -22,14 +22,14 @@ class Shaper(NamedTuple):
     landing: Ints  # [outcome]
     latest: Any  # The last step, for the update line.
 
-    def extra_reward(self, cell: int, outcome: int, onward: int) -> float:
+    def extra_reward(self, cell: int, outcome: Index, onward: Index) -> float:
         if self.kind == POTENTIAL:
             # F = γΦ(s′) − Φ(s) (Ng, Harada and Russell, 1999). Φ is 0 at an ending, but not at a cut.
             return float(self.gamma * (0.0 if onward < 0 else self.grid[onward]) - self.grid[cell])
         landing = self.landing[outcome]
         return float(self.grid[landing]) if self.kind == BONUS and landing != END else 0.0
 
-    def shaped_reward(self, reward: float, cell: int, outcome: int, onward: int) -> float:
+    def shaped_reward(self, reward: float, cell: int, outcome: Index, onward: Index) -> float:
         extra, latest = self.extra_reward(cell, outcome, onward), self.latest
         latest.known, latest.reward, latest.extra = True, reward, extra
         latest.here, latest.onward = self.grid[cell], 0.0 if onward < 0 else self.grid[onward]
