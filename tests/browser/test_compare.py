@@ -31,6 +31,20 @@ def test_an_added_agent_races_the_first_and_outlives_it(sim, visit):
     assert visit().goto(sim.link()).results() == sim.results()
 
 
+def test_one_stroke_reaches_every_agent_and_undo_takes_back_a_removal(sim):
+    sim.open(race({}, {"alpha": 0.9}, {"alpha": 0.3}), step=300)
+    sim.grid = sim.grid.nth(1)
+    sim.draw("Wall", (3, 3))
+    walled = sim.results()
+    assert [agent["values"][3][3] for agent in walled["agents"]] == [None] * 3
+    sim.press("Agent C", "Remove agent B")
+    expect(sim.box("Learning rate α")).to_have_value("0.3")
+    expect(sim.button("Agent B")).to_have_attribute("aria-pressed", "true")
+    sim.press("Undo")
+    expect(sim.button("Agent C")).to_have_attribute("aria-pressed", "true")
+    assert sim.results() == walled
+
+
 def test_a_name_stays_text_and_restarts_nothing(sim):
     page = sim.open(race({}, {"alpha": 0.9}), step=300).page
     before = sim.results()

@@ -25,7 +25,7 @@ class Band(NamedTuple):
     mean: Floats
     margin: Floats
     """NaN with fewer than two seeds."""
-    count: Ints
+    counts: Ints
     """The seeds that had a finite number. The others are left out."""
 
 

@@ -81,7 +81,7 @@ def _bands(repeats: Repeats | None) -> dict[str, Any]:
             "outcome": _listed(repeats.outcome(name)) | {"averaged": name in AVERAGED},
         }
         for name, title in MEASURES.items()
-        if (band := repeats.band(name)).count.any()
+        if (band := repeats.band(name)).counts.any()
     ]
     return {
         "done": repeats.seeds,

@@ -12,10 +12,10 @@ import { Plot } from "./plot.js";
 
 /** @typedef {"steps" | "episodes"} Axis */
 
-/** Where on an axis a curve was at a step. @param {Curve} curve @param {Axis} axis @param {number} step @param {number} born */
-function positionOf(curve, axis, step, born) {
-  if (step < born) return Number.NaN;
-  if (axis === "steps") return step - born;
+/** Where on an axis a curve was at a step. @param {Curve} curve @param {Axis} axis @param {number} step @param {number} origin */
+function positionOf(curve, axis, step, origin) {
+  if (step < origin) return Number.NaN;
+  if (axis === "steps") return step - origin;
   return curve.episodes[curve.steps.findIndex((reached) => reached >= step)] ?? Number.NaN;
 }
 

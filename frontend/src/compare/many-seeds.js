@@ -1,6 +1,7 @@
 /** Means over many seeds, with their confidence bands. */
 /** @import { Outcome, SeedsReport } from "../connection/protocol.js" */
-import { useSignal } from "@preact/signals";
+import { computed, useSignal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
 import { Plot } from "../charts/plot.js";
 import { NumberBox, Select } from "../controls/inputs.js";
 import { brief, fitted } from "../format.js";
@@ -8,9 +9,12 @@ import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { LOOKS } from "../state/agents.js";
 import { cancelRepeats, closeRepeats, repeat, repeatsAreStale } from "../state/seeds.js";
+import { readableFrame } from "../state/store.js";
 import { AgentKey } from "./key.js";
 
 const CHARTS = [0, 1, 2];
+
+const staggered = computed(() => new Set(readableFrame.value?.agents.map(({ born }) => born)).size > 1);
 
 /** @param {SeedsReport} report */
 function summaryOf({ running, done, seeds, note, halted }) {
@@ -20,7 +24,9 @@ function summaryOf({ running, done, seeds, note, halted }) {
       : `Means of ${done}${done < seeds ? ` of ${seeds}` : ""} seeds, with 95% bands.`,
     note,
     ...LOOKS.map(({ letter }, index) => halted[index] && `${letter} halted on ${halted[index]}.`),
-    repeatsAreStale.value && "The experiment has changed since.",
+    repeatsAreStale.value
+      ? "The experiment has changed since."
+      : staggered.value && "The agents start at different steps; Reset makes it a fair race.",
   ];
   return remarks.filter(Boolean).join(" ");
 }
@@ -28,12 +34,17 @@ function summaryOf({ running, done, seeds, note, halted }) {
 /** @param {{report: SeedsReport}} props */
 export function ManySeeds({ report }) {
   const { seeds, steps, running, progress, measures } = report;
+  const panel = useRef(/** @type {HTMLElement | null} */ (null));
+  // On a phone it opens far from the button.
+  useEffect(() => {
+    panel.current?.scrollIntoView({ block: "nearest" });
+  }, []);
   /** @param {"seeds" | "steps"} key @param {string} label */
   const box = (key, label) =>
     html`<label><${NumberBox} label=${label} value=${report[key]}
       onCommit=${(/** @type {number} */ value) => repeat({ seeds, steps, [key]: value })} />${key}</label>`;
   return html`
-    <section class="card many-seeds" aria-label="Many seeds">
+    <section class="card many-seeds" ref=${panel} aria-label="Many seeds">
       <div class="seeds-bar">
         <h2>Many seeds</h2>
         ${box("seeds", "Seeds to run")}${box("steps", "Steps for each seed")}
@@ -50,9 +61,9 @@ export function ManySeeds({ report }) {
 
 /** How an agent ended up, and how many seeds that rests on if not all. @param {Outcome} outcome @param {number} index @param {number} done */
 function outcomeOf(outcome, index, done) {
-  const [mean, margin, count] = [outcome.mean[index], outcome.margin[index], outcome.count[index]];
+  const [mean, margin, count] = [outcome.mean[index], outcome.margin[index], outcome.counts[index]];
   if (mean === null) return "–";
-  const spread = margin === null ? "" : ` ± ${brief(Number(margin.toPrecision(2)))}`;
+  const spread = margin === null ? "" : ` ± ${fitted(margin, Math.abs(mean) < 10 ? 3 : 2)}`;
   return `${fitted(mean, 3)}${spread}${count === done ? "" : ` (${count} of ${done})`}`;
 }
 
@@ -64,10 +75,10 @@ function Bands({ slot, report: { measures, names, at, done, steps } }) {
   const lines = shown.map((_, index) => ({
     x: at,
     // A mean of the few seeds that have a number would speak for all of them.
-    y: measure.mean[index].map((mean, point) => (2 * measure.count[index][point] >= done ? mean : null)),
+    y: measure.mean[index].map((mean, point) => (2 * measure.counts[index][point] >= done ? mean : null)),
     margin: measure.margin[index],
   }));
-  const partial = measure.count.some((row) => row.some((count) => count > 0 && count < done));
+  const partial = measure.counts.some((row) => row.some((count) => count > 0 && count < done));
   /** @param {string} name */
   const pick = (name) => {
     wanted.value = name;

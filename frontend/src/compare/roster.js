@@ -2,8 +2,7 @@
 /** @import { InputEvent } from "../controls/inputs.js" */
 import { useSignal } from "@preact/signals";
 import { html } from "../html.js";
-import { addAgent, comparing, focus, focusOn, LOOKS, shownAgents } from "../state/agents.js";
-import { edit } from "../state/changes.js";
+import { addAgent, comparing, focus, focusOn, LOOKS, renameAgent, shownAgents } from "../state/agents.js";
 import { repeat } from "../state/seeds.js";
 import { opened } from "../state/store.js";
 import { tint } from "./key.js";
@@ -32,7 +31,7 @@ function NameBox({ index }) {
   };
   /** @param {InputEvent} event */
   async function rename({ currentTarget }) {
-    await edit(`agents.${index}.name`, currentTarget.value.trim() || null);
+    await renameAgent(index, currentTarget.value);
     draft.value = null;
   }
   const { agents, present } = opened.value;

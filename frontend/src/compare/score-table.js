@@ -10,7 +10,7 @@ export function ScoreTable() {
   const helps = new Map(agents.flat().map(({ label, help }) => [label, help]));
   return html`
     <section hidden=${!helps.size}>
-      <h2>How good are they?</h2>
+      <h2>Scores</h2>
       <table class="score-table" aria-label="Scores">
         <thead>
           <tr>

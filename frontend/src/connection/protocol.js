@@ -145,8 +145,8 @@
 
 /**
  * @typedef {(number | null)[][]} ByAgentAndPoint
- * @typedef {{mean: (number | null)[], margin: (number | null)[], count: number[], averaged: boolean}} Outcome
- * @typedef {{name: string, title: string, mean: ByAgentAndPoint, margin: ByAgentAndPoint, count: number[][], outcome: Outcome}} Measure
+ * @typedef {{mean: (number | null)[], margin: (number | null)[], counts: number[], averaged: boolean}} Outcome
+ * @typedef {{name: string, title: string, mean: ByAgentAndPoint, margin: ByAgentAndPoint, counts: number[][], outcome: Outcome}} Measure
  */
 
 /**

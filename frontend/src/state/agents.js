@@ -1,13 +1,13 @@
 /** The agents on the page, and the one whose settings, update line and inspector are shown. */
 import { computed, signal } from "@preact/signals";
-import { edit } from "./changes.js";
+import { change } from "./changes.js";
 import { notice, opened, setup, steps } from "./store.js";
 
 /** How each place in the list is told apart: by letter and by dashes, as well as by a colour of the theme. */
 export const LOOKS = /** @type {const} */ ([
   { letter: "A", color: "accent", dash: [] },
   { letter: "B", color: "alarm", dash: [6, 2] },
-  { letter: "C", color: "wind", dash: [2, 2] },
+  { letter: "C", color: "green", dash: [2, 2] },
   { letter: "D", color: "ink", dash: [8, 2, 2, 2] },
 ]);
 
@@ -37,6 +37,12 @@ export function focusOn(index) {
 const listed = () =>
   opened.value.present.agents.map((agent, index) => ({ ...agent, id: opened.value.agents[index].id }));
 
+/** These settings have no control to show a refusal beside, so it goes over the grid. @param {string} path @param {unknown} value */
+const set = (path, value) => change({ type: "edit", set: { [path]: value } });
+
+/** @param {number} index @param {string} name */
+export const renameAgent = (index, name) => set(`agents.${index}.name`, name.trim() || null);
+
 /** An id is not given out twice, or a new agent could take over from one that was removed at the same step. */
 let highestId = 0;
 
@@ -49,7 +55,7 @@ export async function addAgent() {
   noteIds();
   const agents = listed();
   const twin = { ...agents[focus.value], name: null, id: ++highestId };
-  if (!(await edit("agents", [...agents, twin]))) return;
+  if (!(await set("agents", [...agents, twin]))) return;
   chosenId.value = twin.id;
   const late = steps.value ? " It starts from nothing here; Reset starts all of them together." : "";
   notice.value = { text: `Agent ${LOOKS[agents.length].letter} is a copy, so change one of its settings.${late}` };
@@ -58,5 +64,5 @@ export async function addAgent() {
 /** @param {number} index */
 export function removeAgent(index) {
   noteIds();
-  return edit("agents", listed().toSpliced(index, 1));
+  return set("agents", listed().toSpliced(index, 1));
 }
