@@ -43,3 +43,13 @@ def test_a_table_comes_near_the_exact_answer_on_random_worlds(name):
     for learner in learners:
         visits = learner.visits.sum(axis=1)
         assert np.average(np.abs(value_error(learner))[visits > 0], weights=visits[visits > 0]) < 0.3
+
+
+@pytest.mark.parametrize("name", ["td", "successor"])
+def test_the_error_that_needs_the_loose_bounds_is_noise_from_a_constant_rate(name):
+    agent = {"algorithm": name, "alpha": {"kind": "visits", "halving": 10}}
+    for seed in range(8):
+        learner = Watched(random_world(seed), agent, 100_000, seed=seed).learner
+        visits = learner.visits.sum(axis=1)
+        error = np.average(np.abs(value_error(learner))[visits > 0], weights=visits[visits > 0])
+        assert error < 0.03
