@@ -109,6 +109,7 @@ def _true_row(mdp: Mdp, pair: int) -> tuple[Floats, Floats]:
     restarts, start = kind == Kind.RESTART, np.append(mdp.start, [0, 0])
 
     def spread(weights: Floats) -> Floats:
-        return np.bincount(columns, weights * ~restarts, len(start)) + float(weights[restarts].sum()) * start
+        direct = np.bincount(columns, weights * ~restarts, len(start)).astype(float)
+        return direct + float(weights[restarts].sum()) * start
 
     return spread(mdp.chance[span]), spread(mdp.chance[span] * mdp.reward[span])

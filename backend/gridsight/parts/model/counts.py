@@ -65,7 +65,7 @@ class Model(NamedTuple):
 
     def outcome_number(self, pair: int, landing: int) -> int:
         """A new outcome goes to the end of its list, so the common ones tend to come first."""
-        previous, number = 0, np.int64(self.pairs[pair].head)
+        previous, number = np.int64(0), np.int64(self.pairs[pair].head)
         while number and self.outcomes[number].landing != landing:
             previous, number = number, self.outcomes[number].next_of_pair
         if number:
