@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite.binding import set_option
 from numba.extending import lower_builtin, overload_method, register_jitable, type_callable
 from platformdirs import user_cache_path
 
@@ -22,6 +23,10 @@ _NO_ALLOCATION = {"error_model": "numpy", "_nrt": False}
 _PACKAGE = Path(__file__).parent
 _LAYERS = ("world", "exact", "parts", "agents", "engine")
 _method_names: set[str] = set()
+
+# Most loops here run over a few actions, so unrolling them eightfold only lengthens compiling. LLVM has no way to say
+# this for some functions alone; it changes no result.
+set_option("gridsight", "-unroll-runtime=false")
 
 
 def kernel(function: Function) -> Function:

@@ -115,8 +115,8 @@ class Lspi(Offline):
     summary: ClassVar[str] = "Policy iteration with no model: it evaluates each policy by LSTD, on one stored batch."
 
     @classmethod
-    def variants(cls) -> dict[str, dict[str, Any]]:
-        return {"lspi": {}, "lspi-linear": {"features": "tents"}}
+    def specimens(cls) -> list[dict[str, Any]]:
+        return [{}, {"features": "tents"}]
 
     @property
     def variant(self) -> str:

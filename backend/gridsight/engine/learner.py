@@ -14,7 +14,7 @@ from gridsight.arrays import Bools, Floats, Ints
 from gridsight.engine.course import NEVER, new_course
 from gridsight.engine.journal import TRAIL, new_journal
 from gridsight.engine.loop import Orders, compiled_for
-from gridsight.engine.perception import BELIEF, HISTORY, SENSED, new_perception
+from gridsight.engine.perception import BELIEF, HISTORY, SENSED, new_perception, without_memory
 from gridsight.engine.regret import Regret
 from gridsight.engine.runner import Runner, best_of, evenly
 from gridsight.engine.trials import greedy_trials
@@ -40,6 +40,7 @@ class Learner(Runner):
         cell_of = self.algorithm.memory.states(self.sensor, scene, store)
         self.setup = Setup(mdp.actions, mdp.gamma, cell_of, store, seed, scene, interrupted=cell is None)
         self.perception = new_perception(self.setup, self.sensor, self.algorithm.memory)
+        self._loops_perception = without_memory(self.perception) if self.algorithm.is_lean else self.perception
         self.senses = self.perception.sensor
         self._shares: tuple[int, csr_array] | None = None
         self.agent = self.algorithm.build(self.setup)
@@ -90,7 +91,7 @@ class Learner(Runner):
         setup, advance = self.setup, compiled_for(self.algorithm.variant)
         advance(
             self.course,
-            self.perception,
+            self._loops_perception,
             self.agent,
             self.shaper,
             self.replayer,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridsight.engine.witness import Witness, new_witness
-from gridsight.jit import compiled, loop
+from gridsight.jit import compiled, inline, loop
 from gridsight.parts.experience import SEEN_FIELDS, Seen, keep_seen
 from gridsight.parts.memory.filter import Filter, believe, no_filter, present_entries
 from gridsight.parts.memory.history import Histories, history_after, no_histories
@@ -34,17 +34,35 @@ class Perception(NamedTuple):
         seen = self.sensor.sense(cell)
         if self.kind == SENSED:
             return seen
-        if self.kind == BELIEF:
-            keep_seen(self.observed, seen)
-            likeliest = believe(self.bayes, self.sensor, action, seen)
-            self.witness.note_state(cell, _believed_state(self.bayes, self.witness.even_share(cell)))
-            return Seen(likeliest, seen.cell, seen.exit, float(self.bayes.tally.slot), seen.x)
-        if self.kind == HISTORY:
-            keep_seen(self.observed, seen)
-            state = history_after(self.histories, action, seen.id, seen.cell, seen.exit)
-            seen = Seen(state, seen.cell, seen.exit, seen.y, seen.x)
-        self.witness.note_state(cell, seen.id)
+        seen, witnessed = _remembered(self, self.histories, cell, action, seen)
+        self.witness.note_state(cell, witnessed)
         return seen
+
+
+def without_memory(perception: Perception) -> Perception:
+    """For a loop that is compiled without it."""
+    return perception._replace(histories=None, bayes=None)  # type: ignore[arg-type]
+
+
+@inline
+def _remembered(
+    senses: Perception, histories: Histories | None, cell: int, action: int, seen: Seen
+) -> tuple[Seen, int]:
+    """The state that memory makes of an observation, and the one to count as this cell's.
+
+    `histories` is a parameter because only for those does numba drop the code that None rules out.
+    """
+    if histories is None:
+        return seen, seen.id
+    if senses.kind == REACTIVE:
+        return seen, seen.id
+    keep_seen(senses.observed, seen)
+    if senses.kind == HISTORY:
+        state = history_after(histories, action, seen.id, seen.cell, seen.exit)
+        return Seen(state, seen.cell, seen.exit, seen.y, seen.x), state
+    likeliest = believe(senses.bayes, senses.sensor, action, seen)
+    believed = Seen(likeliest, seen.cell, seen.exit, float(senses.bayes.tally.slot), seen.x)
+    return believed, _believed_state(senses.bayes, senses.witness.even_share(cell))
 
 
 @loop
@@ -54,7 +72,7 @@ def _believed_state(bayes: Filter, share: float) -> int:
     while share >= bayes.beliefs.amounts[entry] and entry + np.uint64(1) < end:
         share -= bayes.beliefs.amounts[entry]
         entry += np.uint64(1)
-    return int(bayes.beliefs.features[entry])
+    return int(np.int64(bayes.beliefs.features[entry]))
 
 
 def new_perception(setup: Setup, sensor: SensorSettings, memory: MemorySettings) -> Perception:

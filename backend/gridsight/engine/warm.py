@@ -2,24 +2,33 @@
 
 import os
 from argparse import ArgumentParser
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import Any
 
-from gridsight.agents import ALGORITHMS
+from gridsight.agents import ALGORITHMS, DEFAULT
 from gridsight.engine.api import run
+from gridsight.engine.config import Config
+from gridsight.engine.experiment import Experiment
+from gridsight.errors import InputError
 from gridsight.exact import warm as exact
 from gridsight.jit import cache_folder
 
 _WORLD = {"map": ["S.", ".G"], "legend": {"G": {"terminal": True, "reward": 1}}, "max_steps": 10}
 
 
-def variants() -> dict[str, dict[str, Any]]:
-    """An agent for each piece of compiled code."""
-    return {
-        variant: {"algorithm": name, **settings}
-        for name, algorithm in ALGORITHMS.items()
-        for variant, settings in algorithm.variants().items()
-    }
+@cache
+def variants() -> dict[str, Config]:
+    """A config for each piece of compiled code, those that are most used first."""
+    found = {}
+    for name, algorithm in ALGORITHMS.items():
+        for settings in algorithm.specimens():
+            with suppress(InputError):
+                agents = [{"algorithm": name, **settings}]
+                config = Config.parse({"world": _WORLD, "sensor": "position_noise", "agents": agents})
+                found[config.agents[0].variant] = config
+    return {name: found[name] for name in sorted(found, key=lambda name: (name != DEFAULT, name.partition("-")[2]))}
 
 
 def is_compiled(variant: str) -> bool:
@@ -29,7 +38,7 @@ def is_compiled(variant: str) -> bool:
 def compile_variant(variant: str) -> None:
     if not is_compiled(variant):
         exact.warm()
-        run({"world": _WORLD, "sensor": "position_noise", "agents": [variants()[variant]]}, steps=30)
+        run(Experiment(variants()[variant]), steps=30)
         _receipt(variant).touch()
 
 
@@ -39,13 +48,18 @@ def _receipt(variant: str) -> Path:
 
 def _main() -> None:
     parser = ArgumentParser()
-    parser.add_argument("variants", nargs="*", help="all of them, if none is named")
+    parser.add_argument("variants", nargs="*", help="all of them, on several cores, if none is named")
     parser.add_argument("--gently", action="store_true", help="use only the time that nothing else wants")
     arguments = parser.parse_args()
     if arguments.gently and hasattr(os, "nice"):
         os.nice(19)
-    for variant in arguments.variants or variants():
-        compile_variant(variant)
+    if arguments.variants or arguments.gently:
+        for variant in arguments.variants or variants():
+            compile_variant(variant)
+        return
+    compile_variant(DEFAULT)  # It brings the code that all the others share.
+    with ProcessPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        list(pool.map(compile_variant, variants()))
 
 
 if __name__ == "__main__":

@@ -71,9 +71,9 @@ class Algorithm(Part):
         return super().accept({key: value for key, value in data.items() if key in own or key not in _PARTS})
 
     @classmethod
-    def variants(cls) -> dict[str, dict[str, Any]]:
-        """Each `variant`, with settings that lead to it, for compiling ahead."""
-        return {cls.model_fields["algorithm"].default: {}}
+    def specimens(cls) -> list[dict[str, Any]]:
+        """Settings that between them lead to each `variant`, for compiling ahead. Some may be refused."""
+        return [{}]
 
     @property
     def variant(self) -> str:

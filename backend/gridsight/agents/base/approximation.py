@@ -60,13 +60,16 @@ class Approximating(Shaped):
         return Constant(value=float(f"{min(1.0, features.pace / features.longest()):.2g}"))
 
     @classmethod
-    def variants(cls) -> dict[str, dict[str, Any]]:
-        own = super().variants()
-        return own | {f"{name}-linear": {**settings, "features": "tents"} for name, settings in own.items()}
+    def specimens(cls) -> list[dict[str, Any]]:
+        return [*super().specimens(), {"features": "tents"}]
 
     @property
     def variant(self) -> str:
-        return f"{super().variant}-linear" if self.is_linear else super().variant
+        return f"{self.algorithm}-linear" if self.is_linear else super().variant
+
+    @property
+    def is_lean(self) -> bool:
+        return super().is_lean and not self.is_linear
 
     @property
     def is_linear(self) -> bool:

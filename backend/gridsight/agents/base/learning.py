@@ -37,6 +37,19 @@ class Learning(Algorithm):
     unknown_value: ClassVar[float] = 0.0
     """What a cell never visited holds, if it has no `initial_value`."""
 
+    @classmethod
+    def specimens(cls) -> list[dict[str, Any]]:
+        return [{}, {"memory": "none"}, {"memory": "history"}]
+
+    @property
+    def variant(self) -> str:
+        return self.algorithm if self.is_lean else f"{self.algorithm}-remembering"
+
+    @property
+    def is_lean(self) -> bool:
+        """Its loop leaves out memory and replay, and so compiles in a fraction of the time."""
+        return isinstance(self.memory, Reactive)
+
     def why_no_belief(self) -> str | None:
         """None if it can take a belief for its state."""
         return "it learns over whole states, and a belief is a blend of them"
@@ -82,7 +95,7 @@ class Learning(Algorithm):
         return new_shaper(setup)
 
     def replayer(self, agent: Any, setup: Setup, shaper: Shaper) -> Replayer | None:
-        """None if it can never replay, so that its loop is compiled without that."""
+        """None if its loop is compiled without replay."""
         return None
 
     def ranking_at(self, agent: Any, setup: Setup, states: Ints, points: Floats) -> Floats | None:

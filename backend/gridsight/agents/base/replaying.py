@@ -34,7 +34,13 @@ class Replaying(TemporalDifference):
     def keeps_steps(self) -> bool:
         return self.replay is not None
 
-    def replayer(self, agent: Any, setup: Setup, shaper: Shaper) -> Replayer:
+    @property
+    def is_lean(self) -> bool:
+        return super().is_lean and self.replay is None
+
+    def replayer(self, agent: Any, setup: Setup, shaper: Shaper) -> Replayer | None:
+        if self.is_lean:
+            return None
         replay, scene, values = self.replay, setup.scene, agent[0]
         store, order, updates = (setup.store, replay.code, replay.updates) if replay else (Store(), UNIFORM, 0)
         buffer = new_buffer(store, replay.capacity if replay else 0, scene.mdp, setup.interrupted)
@@ -59,6 +65,6 @@ class Replaying(TemporalDifference):
 
     def agent_at_update(self, subject: Subject) -> Any:
         agent, replayer = subject.agent, subject.replayer
-        if not (len(replayer.before) and replayer.buffer.tally.total):
+        if not (replayer and len(replayer.before) and replayer.buffer.tally.total):
             return agent
         return agent._make([agent[0]._replace(weights=replayer.before), *agent[1:]])
