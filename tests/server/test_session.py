@@ -132,7 +132,7 @@ def test_a_dropped_run_is_taken_up_without_replaying(client):
 
 def test_one_episode_then_reset(visitor):
     visitor.change("open", preset="cliff")
-    visitor.send("episode")
+    visitor.send("run", until="episodes")
     frame = visitor.frame_where(lambda frame: frame["steps"] and not frame["playing"])
     assert (frame["agents"][0]["episodes"], frame["agents"][0]["trail"][-1]["to"]) == (1, [3, 11])
     visitor.change("edit", set={"world.gamma": 0.5})

@@ -27,7 +27,6 @@ from gridsight.parts.features.pictures import feature_map, weighted_sum
 from gridsight.parts.linear import Linear
 from gridsight.parts.part import Context, Subject
 from gridsight.parts.setup import Setup
-from gridsight.parts.store import Store
 from gridsight.schema import Shown, Whole
 
 MAX_WEIGHTS = 2048
@@ -64,7 +63,8 @@ class BatchImprover:
         settings.check_size(len(self.q.weights))
         self.initial = initial_weights(settings.features, self.q, settings.initial_value)
         self.merged = merged(batch.steps, setup, isinstance(self.q, Linear))
-        self.sums = new_sums(Setup(1, 1.0, setup.cell_of[:0], Store()), self.q)
+        self.sums = new_sums(setup, self.q)
+        self._clear_sums()
         self.policy = greedy_ahead(self.q, setup, self.merged.steps)
         self.before = self.q._replace(weights=self.q.weights.copy())
         self.met = {_fingerprint(self.policy): 0}
@@ -74,13 +74,16 @@ class BatchImprover:
         self.gave_up: str | None = None
 
     def step(self) -> bool:
-        evaluated, self.before.weights[:] = self.policy, self.q.weights
-        self.sums.here[:] = self.sums.ahead[:] = self.sums.b[:] = 0
+        evaluated, self.before = self.policy, self.q._replace(weights=self.q.weights.copy())
+        self._clear_sums()
         _compiled_lstdq(self.settings.variant)(self.merged, evaluated, self.q, self.sums)
         self.q.weights[:] = solve(system_of(self.sums, self.setup.gamma), self.initial)
         self.policy = greedy_ahead(self.q, self.setup, self.merged.steps)
         self.turns.append(int(self.merged.times @ (self.policy != evaluated).any(axis=1)))
         return self._stops()
+
+    def _clear_sums(self) -> None:
+        self.sums.here[:] = self.sums.ahead[:] = self.sums.b[:] = 0
 
     def _stops(self) -> bool:
         done = len(self.turns)

@@ -103,6 +103,9 @@ class Runner:
             self._reading = steps, self._read(self.algorithm.estimate(self.agent, self.setup))
         return self._reading[1]
 
+    def forget_reading(self) -> None:
+        self._reading = None
+
     @property
     def greedy_is_estimated(self) -> bool:
         """`greedy_evaluation` is a mean of trials, and not exact."""

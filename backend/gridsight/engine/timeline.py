@@ -32,6 +32,14 @@ class Stage(NamedTuple):
         return dict(zip(self.config.agent_ids, self.runners, strict=True))
 
 
+class Position(NamedTuple):
+    """Where a run stands, apart from what its agents hold."""
+
+    steps: int
+    stage: Stage
+    before_edit: Stage | None
+
+
 class Run:
     """An edit at step t is made as soon as step t is reached."""
 
@@ -42,6 +50,14 @@ class Run:
         self.stage = self._staged(experiment.base, None)
         self._before_edit: Stage | None = None
         """Edits at one step merge into one, so each starts again from the stage that the first one found."""
+
+    @property
+    def position(self) -> Position:
+        return Position(self.steps, self.stage, self._before_edit)
+
+    @position.setter
+    def position(self, position: Position) -> None:
+        self.steps, self.stage, self._before_edit = position
 
     @property
     def idle(self) -> bool:

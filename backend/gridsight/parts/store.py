@@ -4,11 +4,19 @@ An edit builds the agent again on a new store, which copies from the old one wha
 is kept, what is no longer used is dropped, and the old agent stays as it was.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gridsight.jit import records
+
+_BLOCK = 2**16
+
+
+class Snapshot(NamedTuple):
+    blocks: list[bytes | None]
+    """None for a block of zeros, since the largest arrays are mostly room that has never been written."""
+    size: int
 
 
 class Store:
@@ -42,6 +50,22 @@ class Store:
     def earlier(self, name: str) -> Any:
         """The array as it stood before the edit, or None. It is not to be changed."""
         return self._earlier.get(name)
+
+    def snapshot(self) -> Snapshot:
+        blocks = [block.tobytes() if np.count_nonzero(block) else None for block in self._blocks()]
+        return Snapshot(blocks, sum(len(block) for block in blocks if block))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Put back a snapshot of this store, in place, so that the agent built on it goes back too."""
+        for block, saved in zip(self._blocks(), snapshot.blocks, strict=True):
+            if saved:
+                block[:] = np.frombuffer(saved, np.uint8)
+            elif np.count_nonzero(block):
+                block[:] = 0
+
+    def _blocks(self) -> list[Any]:
+        arrays = (np.frombuffer(array, np.uint8) for array in self._arrays.values() if array.size)
+        return [array[start : start + _BLOCK] for array in arrays for start in range(0, len(array), _BLOCK)]
 
     def finish(self) -> None:
         """Let go of the earlier store, once the agent is built."""

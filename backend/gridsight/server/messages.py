@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
-from gridsight.engine.experiment import Seed
+from gridsight.engine.experiment import Seed, StepCount
 from gridsight.errors import InputError
 from gridsight.schema import Cell, Flag, Kinds, Number, Settings, Whole, explain
 from gridsight.view.viewer import View
@@ -66,8 +66,20 @@ class Step(Message):
     type: Literal["step"] = "step"
 
 
-class Episode(Message):
-    type: Literal["episode"] = "episode"
+class RunUntil(Message):
+    type: Literal["run"] = "run"
+    until: Literal["steps", "episodes", "converged"]
+    count: Annotated[StepCount, Field(ge=1)] = 1
+    paced: Flag = False
+
+
+class Back(Message):
+    type: Literal["back"] = "back"
+
+
+class Seek(Message):
+    type: Literal["seek"] = "seek"
+    step: StepCount
 
 
 class Move(Message):

@@ -1,64 +1,120 @@
-"""Moves a run forward in real time: at a set rate, flat out, to the end of an episode, or to a link's step."""
+"""Moves a run through time: at a set rate, flat out, towards a goal, or to any step, earlier or later."""
 
 import time
+from typing import Any, NamedTuple
 
 from gridsight.engine.experiment import MAX_STEPS
 from gridsight.engine.pace import Pace
-from gridsight.engine.timeline import Run
+from gridsight.server.goals import CHART_POINTS, Goal
+from gridsight.view.viewer import Viewer
 
 SLICE_SECONDS = 0.008
 """The longest that a message waits for the loop."""
-_REPLAY_POINTS = 100
 _RATE_WINDOW = 0.5
 
 
+class Errand(NamedTuple):
+    goal: Goal
+    paced: bool
+    """It keeps to the chosen speed, and does not run flat out."""
+    answers: int | None
+
+
 class Player:
-    def __init__(self, run: Run, replay_to: int = 0) -> None:
-        self.run = run
+    def __init__(self, viewer: Viewer, replay_to: int = 0) -> None:
+        self.viewer, self.run = viewer, viewer.run
         self.playing = False
-        self.replay_to = replay_to
         self.measured_rate = 0.0
-        self._episodes: int | None = None
+        self.reports: list[dict[str, Any]] = []
+        """How each errand ended, until the session has passed that on."""
+        self._errand: Errand | None = None
         self._pace = Pace(SLICE_SECONDS)
         self._owed = 0.0
         self._clock = time.perf_counter()
-        self._window = self._clock, run.steps
+        self._window = self._clock, self.run.steps
+        self._replay(replay_to)
 
     @property
     def replaying(self) -> bool:
         return self.run.steps < self.replay_to
 
-    def play(self, one_episode: bool = False) -> None:
-        self.playing, self._owed, self._clock = True, 1.0, time.perf_counter()
-        self._episodes = self._episodes_done() + 1 if one_episode else None
+    @property
+    def destination(self) -> int:
+        """The step that the run is at, or is replaying to."""
+        return max(self.run.steps, self.replay_to)
+
+    @property
+    def goal(self) -> dict[str, Any] | None:
+        return self._errand and {"text": self._errand.goal.text, "progress": self._errand.goal.progress}
+
+    def play(self, errand: Errand | None = None) -> None:
+        self.pause()
+        self.playing, self._errand, self._owed, self._clock = True, errand, 1.0, time.perf_counter()
         self._window = self._clock, self.run.steps
 
     def pause(self) -> None:
+        self._end_errand(finished=False)
         self.playing, self.replay_to, self.measured_rate = False, 0, 0.0
+
+    def step(self) -> None:
+        self.pause()
+        with self.viewer.past.working():
+            self.run.advance(1)
+
+    def seek(self, step: int) -> None:
+        self.pause()
+        self.viewer.past.approach(step)
+        self._replay(step)
+
+    def back(self) -> None:
+        self.seek(max(0, self.destination - 1))
+        self._stride = MAX_STEPS  # The curves up to here are known.
 
     def seconds_until_due(self, rate: float | None) -> float | None:
         """None when there is nothing to do. A converged planner stays playing, so that an edit sets it going again."""
         if self.replaying:
             return 0.0
-        if not self.playing or (self.run.idle and self._episodes is None and not self._halted()):
+        if not self.playing or (self.run.idle and not self._errand and not self._halted()):
             return None
-        if rate is None or self._episodes is not None:
+        if (rate := self._rate(rate)) is None:
             return 0.0
         return max(0.0, self._clock + max((1 - self._owed) / rate, SLICE_SECONDS) - time.perf_counter())
 
     def tick(self, rate: float | None) -> None:
         """Take the steps that are due, or a slice of them."""
         if self.replaying:
-            with self._pace.slice(min(self.replay_to - self.run.steps, 1 + self.replay_to // _REPLAY_POINTS)) as count:
+            with (
+                self.viewer.past.working(),
+                self._pace.slice(min(self.replay_to - self.run.steps, self._stride)) as count,
+            ):
                 self.run.advance(count)
             return
-        with self._pace.slice(MAX_STEPS if rate is None or self._episodes is not None else self._due(rate)) as count:
-            self.run.advance(count, until_idle=True, episodes=self._episodes)
-        self._owed = max(0.0, self._owed - count)
+        errand, rate, before = self._errand, self._rate(rate), self.run.steps
+        with self.viewer.past.working(), self._pace.slice(MAX_STEPS if rate is None else self._due(rate)) as count:
+            if errand:
+                errand.goal.advance(count)
+            else:
+                self.run.advance(count, until_idle=True)
+        self._owed = max(0.0, self._owed - (self.run.steps - before))
         self._measure()
-        lead = self.run.stage.runners[0]
-        if self._halted() or (self._episodes is not None and (lead.idle or self._episodes_done() >= self._episodes)):
+        if errand:
+            self.viewer.observe(hurried=True)
+        if self._halted() or (errand and (errand.goal.reached or self.run.idle)):
+            self._end_errand(finished=True)
             self.pause()
+
+    def _replay(self, step: int) -> None:
+        self.replay_to, self._stride = step, 1 + step // CHART_POINTS
+        self.replaying_since = time.perf_counter()
+
+    def _end_errand(self, finished: bool) -> None:
+        if errand := self._errand:
+            text = errand.goal.report() if finished else None
+            self.reports.append({"id": errand.answers, "steps": self.run.steps, "finished": finished, "text": text})
+        self._errand = None
+
+    def _rate(self, chosen: float | None) -> float | None:
+        return None if self._errand and not self._errand.paced else chosen
 
     def _due(self, rate: float) -> int:
         now = time.perf_counter()
@@ -71,9 +127,6 @@ class Player:
         now, (then, steps) = time.perf_counter(), self._window
         if now - then >= _RATE_WINDOW:
             self.measured_rate, self._window = (self.run.steps - steps) / (now - then), (now, self.run.steps)
-
-    def _episodes_done(self) -> int:
-        return int(self.run.stage.runners[0].setup.status.episodes)
 
     def _halted(self) -> bool:
         return self.run.idle and any(runner.halted for runner in self.run.stage.runners)

@@ -18,8 +18,9 @@ from gridsight.engine.timeline import Run
 from gridsight.errors import InputError
 from gridsight.server import messages, worksheet
 from gridsight.server.compiler import Compiler
+from gridsight.server.goals import goal_for
 from gridsight.server.parking import Parking
-from gridsight.server.player import Player
+from gridsight.server.player import Errand, Player
 from gridsight.server.repeater import Repeater
 from gridsight.server.wire import as_frame, as_text
 from gridsight.view.viewer import View, Viewer, describe
@@ -28,6 +29,7 @@ from gridsight.world.spec import MAX_SIDE
 
 FRAME_SECONDS = 1 / 32
 UNACKNOWLEDGED_FRAMES = 2
+_UNMENTIONED_REPLAY_SECONDS = 0.2
 _MOST_DEFERRED = 1000
 _COMPILING = "Compiling the learning loop. This happens once, and takes some seconds."
 
@@ -92,6 +94,7 @@ class Session:
             self._stale = True
         self._just_asked = False
         self._announce_changes(player.run)
+        self._report(player)
         self._stale |= any(monitor.has_news for monitor in viewer.monitors)
         now = time.perf_counter()
         if self._stale and self._unacknowledged < UNACKNOWLEDGED_FRAMES and now >= self._next_frame:
@@ -99,6 +102,7 @@ class Session:
             state = {
                 "revision": self._revision,
                 "playing": player.playing,
+                "goal": player.goal,
                 "rate": player.measured_rate if moving else 0,
             }
             self._send(as_frame(viewer.frame(self._view, hurried=moving) | state))
@@ -128,41 +132,52 @@ class Session:
                 self._open(message)
             case _ if not self._opened:
                 raise InputError("No experiment is open yet.")
-            case _ if (
-                self._opened and self._opened[1].replaying and not isinstance(message, messages.Pause | messages.Reset)
-            ):
-                # Acting now would branch off early, and drop the link's later edits.
+            case _ if self._opened and self._opened[1].replaying and self._must_wait(message):
+                # Acting now would branch off early, and drop the later edits.
                 if len(self._deferred) >= _MOST_DEFERRED:
-                    raise InputError("The link is still being replayed.")
+                    raise InputError("The run is still being replayed.")
                 self._deferred.append(message)
             case _ if self._opened:
-                self._command(message, self._opened[1])
+                player = self._opened[1]
+                self._command(message, player)
+                self._report(player)
         self._stale, self._just_asked, self._next_frame = True, True, 0.0
+
+    def _must_wait(self, message: messages.Message) -> bool:
+        """During a replay, another destination takes over at once, unless something was asked for at this one."""
+        if isinstance(message, messages.Seek | messages.Back):
+            return bool(self._deferred)
+        return not isinstance(message, messages.Pause | messages.Reset)
 
     def _command(self, message: messages.Message, player: Player) -> None:
         run, config = player.run, player.run.stage.config
         match message:
             case messages.Edit():
-                self._change(run, with_settings(config, message.set), message)
+                self._change(player.viewer, with_settings(config, message.set), message)
             case messages.Paint():
-                self._change(run, with_tiles(config, message.cells, message.tile, message.only), message)
+                self._change(player.viewer, with_tiles(config, message.cells, message.tile, message.only), message)
             case messages.Mark():
-                self._change(run, with_marks(config, message.path, message.cells, message.value), message)
+                self._change(player.viewer, with_marks(config, message.path, message.cells, message.value), message)
             case messages.Resize():
-                self._change(run, with_size(config, message.rows, message.cols), message)
-            case messages.Play() | messages.Episode():
-                player.play(one_episode=isinstance(message, messages.Episode))
+                self._change(player.viewer, with_size(config, message.rows, message.cols), message)
+            case messages.Play():
+                player.play()
+            case messages.RunUntil():
+                player.play(Errand(goal_for(run, message.until, message.count), message.paced, message.id))
+            case messages.Seek() | messages.Back():
+                player.seek(message.step) if isinstance(message, messages.Seek) else player.back()
+                if not player.replaying:
+                    self._finish_replay(player)
             case messages.Pause():
                 interrupted = player.replaying
                 player.pause()
                 if interrupted:
                     self._mention_edits_to_come(run.experiment, run.steps)
-                    self._finish_replay(run)
+                    self._finish_replay(player)
             case messages.Step():
-                player.pause()
-                run.advance(1)
+                player.step()
             case messages.Move():
-                run.move(message.action)
+                player.viewer.move(message.action)
                 self._describe(describe(run.experiment, run.stage.config), run.stage.config, run.steps, message.id)
             case messages.Reset():
                 seed = run.experiment.seed if message.seed is None else message.seed
@@ -207,7 +222,10 @@ class Session:
         self._await_compiler(experiment.variants())
         viewer = viewer or Viewer(Run(experiment))
         viewer.forget_what_was_shown()
-        self._opened = viewer, Player(viewer.run, step)
+        if self._opened:
+            self._opened[1].pause()
+            self._report(self._opened[1])
+        self._opened = viewer, Player(viewer, step)
         if not self._opened[1].replaying:
             self._say_status("ready")
         self._mention_edits_to_come(experiment, step)
@@ -216,31 +234,36 @@ class Session:
         if ahead := experiment.edits_after(step):
             self._say("notice", text=f"Edits still to come as this run plays: {ahead:,}. Reset makes them all at once.")
 
-    def _change(self, run: Run, config: Config, message: messages.Message) -> None:
+    def _change(self, viewer: Viewer, config: Config, message: messages.Message) -> None:
+        run = viewer.run
         # Described first, since a change that no link could hold is refused.
         description = describe(run.edited(config), config)
         if self._await_compiler({agent.variant for agent in config.agents}):
             self._say_status("ready")
-        run.change(config)
+        viewer.change(config)
         self._describe(description, run.stage.config, run.steps, message.id)
 
     def _replay(self, viewer: Viewer, player: Player) -> None:
         viewer.observe(hurried=True)
         player.tick(None)
         if not player.replaying:
-            self._finish_replay(player.run)
-        elif time.perf_counter() >= self._next_frame:
+            self._finish_replay(player)
+        elif time.perf_counter() >= max(self._next_frame, player.replaying_since + _UNMENTIONED_REPLAY_SECONDS):
             self._next_frame = time.perf_counter() + 0.1
             done, goal = player.run.steps, player.replay_to
             self._say_status("replaying", f"Replaying: step {done:,} of {goal:,}.", done / goal)
 
-    def _finish_replay(self, run: Run) -> None:
-        run.notices.clear()
+    def _finish_replay(self, player: Player) -> None:
+        player.run.notices.clear()
         self._stale, self._next_frame = True, 0.0
         self._say_status("ready")
-        self._announce_changes(run)
-        while self._deferred:
+        self._announce_changes(player.run)
+        while self._deferred and not player.replaying:
             self._answer(self._deferred.popleft())
+
+    def _report(self, player: Player) -> None:
+        while player.reports:
+            self._say("ran", **player.reports.pop(0))
 
     def _announce_changes(self, run: Run) -> None:
         """Playing through an experiment's own edits changes the config too."""

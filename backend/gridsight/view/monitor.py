@@ -1,6 +1,7 @@
 """Follows one agent's progress, for the charts. It only reads, so it never shows in the run's numbers."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -16,6 +17,7 @@ from gridsight.view.budget import Budget
 MOST_POINTS = 512
 _CELLS_WITHOUT_DELAY = 1024
 _evaluator = ThreadPoolExecutor(1, "greedy-value")
+Point = tuple[int, int, float]
 
 
 class Curve:
@@ -23,23 +25,37 @@ class Curve:
 
     def __init__(self, name: str, title: str) -> None:
         self.name, self.title = name, title
-        self.points: list[tuple[int, int, float]] = []
+        self.points: list[Point] = []
+        self.ahead: list[Point] = []
+        """Those past the present step, after going back."""
 
     @property
     def latest(self) -> float | None:
         return self.points[-1][2] if self.points else None
 
     def add(self, step: int, episode: int, value: float) -> None:
-        if self.points and self.points[-1][0] >= step:
+        self.seek(step)
+        if self.points and self.points[-1][0] == step:
             self.points.pop()
         self.points.append((step, episode, value if math.isfinite(value) else math.nan))
-        if len(self.points) > MOST_POINTS:
-            steps = [point[0] for point in self.points]
-            kept = np.unique(np.searchsorted(steps, np.linspace(steps[0], steps[-1], MOST_POINTS // 2)))
-            self.points = [self.points[index] for index in kept]
+        self.points = _thinned(self.points)
+
+    def seek(self, step: int) -> None:
+        if self.ahead or (self.points and self.points[-1][0] > step):
+            points = self.points + self.ahead
+            reached = bisect_right(points, step, key=lambda point: point[0])
+            self.points, self.ahead = _thinned(points[:reached]), _thinned(points[reached:])
 
     def drawn(self) -> dict[str, Any]:
         return _curve(self.name, self.title, *np.array(self.points, float).reshape(-1, 3).T)
+
+
+def _thinned(points: list[Point]) -> list[Point]:
+    if len(points) <= MOST_POINTS:
+        return points
+    steps = [point[0] for point in points]
+    kept = np.unique(np.searchsorted(steps, np.linspace(steps[0], steps[-1], MOST_POINTS // 2)))
+    return [points[index] for index in kept]
 
 
 class Monitor:
@@ -49,6 +65,7 @@ class Monitor:
         self.regret = Curve("regret", "Regret")
         self.greedy = Curve("greedy", "Greedy value")
         self.earning = Curve("earning", "Mean reward per step")
+        self._curves = self.error, self.regret, self.greedy, self.earning
         self.changed = True
         self._seen: dict[str, tuple[Runner, int]] = {}
         self._budgets = {"values": Budget(), "greedy": Budget()}
@@ -68,9 +85,19 @@ class Monitor:
         if self._evaluation and self._evaluation.done():
             self.greedy.add(*self._evaluation.result())
             self._evaluation, self.changed = None, True
+        for curve in self._curves:
+            curve.seek(step)
         self._when_due("values", self._measure_values, runner, step, hurried)
         if not self._evaluation:
             self._when_due("greedy", self._measure_greedy, runner, step, hurried)
+
+    def branch(self, step: int) -> None:
+        """What it saw after this step will not happen now."""
+        for curve in self._curves:
+            curve.seek(step)
+            curve.ahead = []
+        if self._evaluation and self._seen["greedy"][1] > step:
+            self._evaluation = None
 
     def curves(self, runner: Runner) -> list[dict[str, Any]]:
         self.changed = False

@@ -1,5 +1,6 @@
 """A run as one visitor sees it."""
 
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
 from itertools import count
@@ -9,6 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from gridsight.agents.base.learning import Learning
+from gridsight.engine.checkpoints import Checkpoints
 from gridsight.engine.config import Config
 from gridsight.engine.experiment import Experiment
 from gridsight.engine.learner import Learner
@@ -24,6 +26,7 @@ from gridsight.exact.diagnosis import Finding
 from gridsight.parts.display import Look
 from gridsight.parts.scene import Scene
 from gridsight.schema import Cell, Flag, Settings, Whole
+from gridsight.view.advice import Adviser
 from gridsight.view.comparison import share_scales, telling_names, training_scores
 from gridsight.view.controls import agent_controls, sensor_controls
 from gridsight.view.inspector import inspect, moves, scores
@@ -35,6 +38,7 @@ from gridsight.world.presets import presets
 
 _CELLS_ALWAYS_TABLED = 1024
 _CELLS_MARKED = 500
+_PAST_MONITORS = 32
 _generations = count(1)
 
 
@@ -43,6 +47,7 @@ class View(Settings):
     choice: Annotated[Whole, Field(ge=0)] = 0
     cell: Cell | None = None
     table: Flag = False
+    advice: Flag = False
     hidden: Flag = False
 
 
@@ -81,21 +86,34 @@ def describe(experiment: Experiment, present: Config) -> dict[str, Any]:
 
 class Viewer:
     def __init__(self, run: Run) -> None:
-        self.run = run
+        self.run, self.past = run, Checkpoints(run)
+        self._advisers: dict[int, Adviser] = defaultdict(Adviser)
         self._monitors: dict[Hashable, Monitor] = {}
         self._shown: list[Monitor] = []
 
     @property
     def monitors(self) -> list[Monitor]:
         """One for each agent, and a new one whenever it starts afresh."""
-        runners, known = self.run.stage.runners, self._monitors
+        known = self._monitors
         keys = [(key, runner.born, runner.algorithm.algorithm) for key, runner in self.run.stage.by_id.items()]
-        # An agent replaced at this very step comes back if that is undone, so its monitor stays until time moves on.
-        undoable = any(runner.born == self.run.steps > 0 for runner in runners)
-        self._monitors = (known if undoable else {}) | {
-            key: known.get(key) or Monitor(next(_generations)) for key in keys
-        }
+        # An agent that was replaced comes back with Undo or Back, and its curves with it.
+        past = [item for item in known.items() if item[0] not in keys][-_PAST_MONITORS:]
+        self._monitors = dict(past) | {key: known.get(key) or Monitor(next(_generations)) for key in keys}
         return [self._monitors[key] for key in keys]
+
+    def change(self, config: Config) -> None:
+        if config != self.run.stage.config:
+            self.past.change(config)
+            self._branch(self.run.steps)
+
+    def move(self, action: str) -> None:
+        self.past.move(action)
+        self._branch(self.run.steps - 1)
+
+    def _branch(self, step: int) -> None:
+        for monitor in self._monitors.values():
+            monitor.branch(step)
+        self._advisers.clear()
 
     def observe(self, hurried: bool) -> None:
         for runner, monitor in zip(self.run.stage.runners, self.monitors, strict=True):
@@ -110,9 +128,14 @@ class Viewer:
         cell = view.cell[0] * scene.mdp.cols + view.cell[1] if view.cell and scene.world.holds(view.cell) else None
         agents = [self._agent(*pair, view, cell) for pair in zip(self.run.stage.runners, monitors, strict=True)]
         share_scales([agent["layer"] for agent in agents])
+        for index, runner in enumerate(self.run.stage.runners):
+            agents[index]["advice"] = (
+                self._advisers[index].advice(runner, self.run.steps, hurried) if view.advice else None
+            )
         self._shown = monitors
         return {
             "steps": self.run.steps,
+            "end": self.past.end,
             "rows": scene.mdp.rows,
             "cols": scene.mdp.cols,
             "warnings": [_warning(finding, scene) for finding in scene.findings],

@@ -55,7 +55,8 @@
  * @typedef {{type: "notice", text: string}} Notice
  * @typedef {{type: "error", id: number | null, message: string, path: string | null}} Refusal
  * @typedef {{type: "results", id: number, results: unknown}} Results
- * @typedef {Setup | Refusal | Results | SeedsReport | WorksheetReply | Recording} Reply
+ * @typedef {{type: "ran", id: number | null, steps: number, finished: boolean, text: string | null}} Ran
+ * @typedef {Setup | Ran | Refusal | Results | SeedsReport | WorksheetReply | Recording} Reply
  * @typedef {Hello | Status | Notice | Reply} Message
  */
 
@@ -65,7 +66,7 @@
  * @property {number | null} id
  * @property {number} revision
  * @property {number} steps
- * @property {{seed: number, edits: {step: number, moves?: string}[]}} experiment
+ * @property {{seed: number, edits: {step: number, set?: object, moves?: string}[]}} experiment
  * @property {{world: World, sensor: {kind: string}, agents: {name: string | null}[]}} present
  * @property {string} link
  * @property {string} present_link
@@ -128,13 +129,16 @@
  * @property {Curve[] | null} curves
  * @property {number} generation
  * @property {number} born
+ * @property {{summary: string, causes: {title: string, text: string, cells: Cell[]}[]} | null} advice
  */
 
 /**
  * @typedef {object} Frame
  * @property {number} revision
  * @property {number} steps
+ * @property {number} end
  * @property {boolean} playing
+ * @property {{text: string, progress: number | null} | null} goal
  * @property {number} rate
  * @property {number} rows
  * @property {number} cols

@@ -40,6 +40,7 @@ export function Overlay({ camera, agent }) {
     <svg class="overlay" style=${{ "--cell": `${size}px` }} aria-hidden="true">
       <g transform=${`translate(${left + 0.5} ${top + 0.5}) scale(${size})`}>
         <path class="warned" d=${warned.value} />
+        <path class="blamed" d=${squares(agent?.advice?.causes.flatMap(({ cells }) => cells) ?? [])} />
         <path class="marked" d=${marked.value} />
         <path class="hovered" d=${squares([onBoard(hovered.value)])} />
         <path class="selected" d=${squares([onBoard(selected.value)])} />

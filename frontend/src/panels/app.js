@@ -8,12 +8,14 @@ import { html } from "../html.js";
 import { comparing, focus } from "../state/agents.js";
 import { repeats } from "../state/seeds.js";
 import { setup } from "../state/store.js";
+import { Advice, Outcome } from "./advice.js";
 import { AgentSettings } from "./agent-settings.js";
 import { Brushes, BrushOptions } from "./brushes.js";
 import { Header } from "./header.js";
 import { Inspector, Scores } from "./inspector.js";
 import { LayerBar, LayerPanels } from "./layers.js";
 import { Messages, Warnings } from "./messages.js";
+import { TimeBar } from "./time-bar.js";
 import { UpdateLine } from "./update-line.js";
 import { WorldSettings } from "./world-settings.js";
 
@@ -40,8 +42,10 @@ export function App() {
       <div class="stage">
         <${Grids} />
         <${LayerPanels} index=${focus.value} />
-        <${Messages} />
+        <${Advice} />
+        <${Messages}><${Outcome} /><//>
       </div>
+      <${TimeBar} />
       <div class="under-stage"><${BrushOptions} /><${Warnings} /></div>
       <${Cards} />
     </main>

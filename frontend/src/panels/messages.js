@@ -1,5 +1,6 @@
 /** Waits, errors, notices and warnings, in words. */
 /** @import { Signal } from "@preact/signals" */
+/** @import { ComponentChildren } from "preact" */
 import { useSignalEffect } from "@preact/signals";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
@@ -14,10 +15,11 @@ const dismissal = (message) => () => {
 };
 
 /** @param {Signal<unknown>} message */
-const dismissButton = (message) =>
+export const dismissButton = (message) =>
   html`<button aria-label="Dismiss" onClick=${dismissal(message)}><${Icon} name="cross" /></button>`;
 
-export function Messages() {
+/** @param {{children?: ComponentChildren}} props */
+export function Messages({ children }) {
   useSignalEffect(() => {
     if (!notice.value) return undefined;
     const timer = setTimeout(dismissal(notice), NOTICE_MS);
@@ -36,6 +38,7 @@ export function Messages() {
       }
       ${problem.value?.path === null && html`<p class="message error" role="alert"><span>${problem.value.message}</span>${dismissButton(problem)}</p>`}
       ${notice.value && html`<p class="message" role="status"><span>${notice.value.text}</span>${dismissButton(notice)}</p>`}
+      ${children}
     </div>`;
 }
 

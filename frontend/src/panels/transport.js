@@ -5,7 +5,7 @@ import { brief, count } from "../format.js";
 import { html } from "../html.js";
 import { comparing, timeUnit } from "../state/agents.js";
 import { frame, opened, playing, readableFrame, steps } from "../state/store.js";
-import { finishEpisode, reset, step, togglePlay } from "../state/transport.js";
+import { back, reset, step, togglePlay } from "../state/transport.js";
 import { SPEEDS, speed } from "../state/view.js";
 
 const speedText = computed(() => {
@@ -22,9 +22,9 @@ export function Transport() {
   return html`
     <div class="group transport">
       <button title="Forget what was learned, and keep the world" onClick=${reset}>Reset</button>
+      <button title="One step back (comma)" onClick=${back}>Back</button>
       <button class="primary" title="Space" onClick=${togglePlay}>${playing.value ? "Pause" : "Play"}</button>
       <button title="One step (full stop)" onClick=${step}>Step</button>
-      <button title="Run to the end of this episode" disabled=${!opened.value.agents[0].acts} onClick=${finishEpisode}>Episode</button>
       <div class="speed">
         <span>Speed</span>
         <${Slider} label="Speed" text=${speed.value === null ? "flat out" : `${speed.value} steps a second`}

@@ -7,8 +7,8 @@ import { change } from "./changes.js";
 import { forgetCurves } from "./curves.js";
 import { receiveFrame } from "./frames.js";
 import { closeRepeats, receiveRepeats } from "./seeds.js";
-import { frame, hello, notice, outage, playing, problem, readableFrame, setup, status, steps } from "./store.js";
-import { choice, layer, pageHidden, selected, speed, tableShown, viewedCell } from "./view.js";
+import { frame, hello, notice, outage, playing, problem, ran, readableFrame, setup, status, steps } from "./store.js";
+import { adviceShown, choice, layer, pageHidden, selected, speed, tableShown, viewedCell } from "./view.js";
 
 /** As text, so that it is sent only when it really differs. */
 const view = computed(() =>
@@ -18,6 +18,7 @@ const view = computed(() =>
     choice: choice.value,
     cell: viewedCell.value,
     table: tableShown.value,
+    advice: adviceShown.value,
     hidden: pageHidden.value,
   }),
 );
@@ -54,6 +55,7 @@ function onMessage(message, asked) {
   else if (message.type === "status") status.value = message.phase === "ready" ? null : message;
   else if (message.type === "notice") notice.value = message;
   else if (message.type === "seeds") receiveRepeats(message);
+  else if (message.type === "ran") ran.value = message;
   else if (message.type === "error" && !asked) problem.value = { message: message.message, path: null };
 }
 
@@ -86,6 +88,7 @@ function onExperiment(message, asked) {
     playing.value = false;
   }
   setup.value = message;
+  ran.value = null;
   steps.value = message.steps;
   outage.value = null;
 }

@@ -2,7 +2,7 @@
 import { redo, undo } from "./changes.js";
 import { ARROW_KEYS } from "./directions.js";
 import { setup } from "./store.js";
-import { move, step, togglePlay } from "./transport.js";
+import { back, move, step, togglePlay } from "./transport.js";
 
 export function listenForShortcuts() {
   addEventListener("keydown", (event) => {
@@ -20,6 +20,7 @@ function shortcutFor({ key, target, ctrlKey, metaKey, shiftKey }) {
   if (ctrlKey || metaKey) return { z: shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
   if (within("input, select, .scrolls")) return undefined;
   if (key === ".") return step;
+  if (key === ",") return back;
   if (key === " ") return within("button, summary") ? undefined : togglePlay;
   const action = ARROW_KEYS[key];
   return action && setup.value?.agents.some(({ acts }) => acts) ? () => move(action) : undefined;

@@ -1,6 +1,6 @@
 /** What the server has told the page. */
 /** @import { Signal } from "@preact/signals" */
-/** @import { Frame, Hello, Setup, Status } from "../connection/protocol.js" */
+/** @import { Frame, Hello, Ran, Setup, Status } from "../connection/protocol.js" */
 import { signal } from "@preact/signals";
 
 export const hello = signal(/** @type {Hello | null} */ (null));
@@ -14,6 +14,9 @@ export const readableFrame = signal(/** @type {Frame | null} */ (null));
 
 export const steps = signal(0);
 export const playing = signal(false);
+
+/** How the last run to a goal ended. */
+export const ran = signal(/** @type {Ran | null} */ (null));
 
 /** Why the socket is down. */
 export const outage = signal(/** @type {string | null} */ (null));

@@ -11,8 +11,14 @@ export function togglePlay() {
 
 export const pause = () => send({ type: "pause" });
 export const step = () => send({ type: "step" });
-export const finishEpisode = () => send({ type: "episode" });
+export const back = () => send({ type: "back" });
 export const reset = () => change({ type: "reset" });
+
+/** @param {number} step */
+export const seek = (step) => send({ type: "seek", step });
+
+/** @param {"steps" | "episodes" | "converged"} until @param {number} count */
+export const runUntil = (until, count = 1) => send({ type: "run", until, count });
 
 /** A move is undoable only where it drops edits that were still to come. @param {string} action */
 export const move = (action) => (hasEditsAfter(steps.value) ? change : send)({ type: "move", action });

@@ -26,6 +26,7 @@ export const choice = computed(() =>
 );
 
 export const tableShown = signal(false);
+export const adviceShown = signal(false);
 export const pageHidden = signal(document.hidden);
 
 export const hovered = signal(/** @type {Cell | null} */ (null));

@@ -1,0 +1,139 @@
+"""Going back in time: return to a saved moment, and run on from there."""
+
+import time
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import Any, NamedTuple
+
+from gridsight.engine.config import Config
+from gridsight.engine.planner import Planner
+from gridsight.engine.runner import Runner
+from gridsight.engine.timeline import Position, Run
+from gridsight.parts.store import Snapshot
+
+MOST_KEPT = 128
+MOST_BYTES = 64 * 2**20
+FEWEST_KEPT = 4
+"""Kept whatever their size: step 0, the two that Back needs, and one more."""
+SPACING_SECONDS = 0.02
+"""The work between two checkpoints, which is the most that Back has to do again."""
+SAVING_SHARE = 0.05
+"""Where saving is slow, checkpoints are spaced so that it takes no more of the time than this."""
+
+
+class _Saved(NamedTuple):
+    runner: Runner
+    arrays: Snapshot
+    attributes: list[tuple[object, dict[str, Any]]]
+
+    @classmethod
+    def of(cls, runner: Runner) -> "_Saved":
+        attributes: list[tuple[object, dict[str, Any]]] = [(runner, {"seconds": runner.seconds})]
+        if isinstance(runner, Planner):
+            # A planner is plain Python, and keeps what need not outlive an edit in attributes.
+            attributes += [(runner, {"converged": runner.converged}), (runner.agent, _copied(vars(runner.agent)))]
+        return cls(runner, runner.setup.store.snapshot(), attributes)
+
+    def restore(self) -> None:
+        self.runner.setup.store.restore(self.arrays)
+        for owner, attributes in self.attributes:
+            vars(owner).update(_copied(attributes))
+        self.runner.forget_reading()
+
+
+def _copied(attributes: dict[str, Any]) -> dict[str, Any]:
+    return {name: copy(value) if isinstance(value, list | dict) else value for name, value in attributes.items()}
+
+
+class _Checkpoint(NamedTuple):
+    position: Position
+    saved: list[_Saved]
+
+
+class Checkpoints:
+    """A run with its past. Checkpoints lie close together near the present step, and further apart away from it."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self._furthest = run.steps
+        self._kept: list[_Checkpoint] = []
+        self._work_left = 0.0
+        self.keep()
+
+    @property
+    def end(self) -> int:
+        """The furthest step reached on this branch, or the last edit's if that is later."""
+        edits = self.run.experiment.edits
+        return max(self._furthest, self.run.steps, edits[-1].end if edits else 0)
+
+    @property
+    def steps(self) -> list[int]:
+        return [checkpoint.position.steps for checkpoint in self._kept]
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes held: each snapshot, and each agent and world that only the past still needs."""
+        saved = [each for checkpoint in self._kept for each in checkpoint.saved]
+        past = {each.runner: each.arrays.size for each in saved if each.runner not in self.run.stage.runners}
+        # The loop's tables and the exact answer are about as large as the MDP again.
+        worlds = sum(4 * runner.scene.mdp.reward.nbytes + 4 * runner.scene.mdp.landing.nbytes for runner in past)
+        return sum(each.arrays.size for each in saved) + sum(past.values()) + worlds
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Advance the run inside this block, and a checkpoint is kept when one is due."""
+        started = time.perf_counter()
+        yield
+        self._work_left -= time.perf_counter() - started
+        if self._work_left <= 0:
+            self.keep()
+
+    def keep(self) -> None:
+        started, position = time.perf_counter(), self.run.position
+        runners = {runner for stage in (position.stage, position.before_edit) if stage for runner in stage.runners}
+        self._kept = [checkpoint for checkpoint in self._kept if checkpoint.position.steps != position.steps]
+        checkpoint = _Checkpoint(position, [_Saved.of(runner) for runner in runners])
+        self._kept.insert(bisect_right(self.steps, position.steps), checkpoint)
+        while len(self._kept) > MOST_KEPT or (len(self._kept) > FEWEST_KEPT and self.size > MOST_BYTES):
+            self._drop_least_needed()
+        self._work_left = max(SPACING_SECONDS, (time.perf_counter() - started) / SAVING_SHARE)
+
+    def approach(self, step: int) -> None:
+        """Jump as near to `step` as is possible without passing it. The caller runs the rest of the way."""
+        self._furthest = max(self._furthest, self.run.steps)
+        checkpoint = self._kept[bisect_right(self.steps, step) - 1]
+        if not checkpoint.position.steps <= self.run.steps <= step:
+            for saved in checkpoint.saved:
+                saved.restore()
+            self.run.position, self._work_left = checkpoint.position, SPACING_SECONDS
+
+    def change(self, config: Config) -> None:
+        """Edit the run now, which starts a new branch."""
+        self.run.change(config)
+        self._branch(self.run.steps)
+        self.keep()
+
+    def move(self, action: str) -> None:
+        """Take the next step by hand, which starts a new branch."""
+        step = self.run.steps
+        for runner in self.run.stage.runners:
+            # What an agent last worked out is remembered by step, and may be from a later step of the old branch.
+            _ = runner.reading
+        with self.working():
+            self.run.move(action)
+            self._branch(step)
+
+    def _branch(self, step: int) -> None:
+        del self._kept[bisect_right(self.steps, step) :]
+        self._furthest = step
+
+    def _drop_least_needed(self) -> None:
+        """The one that leaves the smallest gap for its distance from the present. The first and last always stay."""
+        steps, now = self.steps, self.run.steps
+
+        def need(index: int) -> float:
+            return (steps[index + 1] - steps[index - 1]) / (1 + abs(now - steps[index]))
+
+        del self._kept[min(range(1, len(steps) - 1), key=need)]

@@ -1,0 +1,35 @@
+/** The answer to "Why is it not learning?", and what a run until converged came to. */
+import { html } from "../html.js";
+import { comparing, focus } from "../state/agents.js";
+import { opened, ran, readableFrame, steps } from "../state/store.js";
+import { adviceShown } from "../state/view.js";
+import { dismissButton } from "./messages.js";
+
+const QUESTION = "Why is it not learning?";
+
+export function AdviceButton() {
+  const toggle = () => {
+    adviceShown.value = !adviceShown.value;
+  };
+  return html`<button aria-pressed=${adviceShown.value} onClick=${toggle}>${QUESTION}</button>`;
+}
+
+export function Advice() {
+  if (!adviceShown.value) return null;
+  const advice = readableFrame.value?.agents[focus.value]?.advice;
+  return html`
+    <section class="beside card scrolls advice" tabindex="0" aria-label="Diagnosis">
+      <h2>${QUESTION}</h2>
+      ${comparing.value && html`<h3>${opened.value.agents[focus.value].name}</h3>`}
+      ${advice?.causes.map(
+        ({ title, text, cells }) => html`<p><b>${cells.length > 0 && html`<i class="key-blamed" />`}${title}</b>${text}</p>`,
+      )}
+      <p>${advice?.summary}</p>
+    </section>`;
+}
+
+/** It stays for as long as the run rests at that step. */
+export function Outcome() {
+  if (!ran.value?.text || ran.value.steps !== steps.value) return null;
+  return html`<p class="message outcome" role="status"><span>${ran.value.text}</span>${dismissButton(ran)}</p>`;
+}
