@@ -22,7 +22,8 @@ export function Advice() {
       <h2>${QUESTION}</h2>
       ${comparing.value && html`<h3>${opened.value.agents[focus.value].name}</h3>`}
       ${advice?.causes.map(
-        ({ title, text, cells }) => html`<p><b>${cells.length > 0 && html`<i class="key-blamed" />`}${title}</b>${text}</p>`,
+        ({ title, text, cells }) =>
+          html`<p><b>${cells.length > 0 && html`<i class="key-blamed" />`}${title}</b>${text}</p>`,
       )}
       <p>${advice?.summary}</p>
     </section>`;

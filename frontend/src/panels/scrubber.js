@@ -38,7 +38,9 @@ export function Scrubber() {
 /** @param {{onPick: (step: number) => void}} props */
 function EditMarks({ onPick }) {
   const share = (/** @type {number} */ step) => Math.min(1, step / Math.max(1, end.value));
-  const edits = new Map(opened.value.experiment.edits.map((edit) => [Math.round(MARK_PLACES * share(edit.step)), edit]));
+  const edits = new Map(
+    opened.value.experiment.edits.map((edit) => [Math.round(MARK_PLACES * share(edit.step)), edit]),
+  );
   return [...edits.values()].map(
     ({ step, set }) => html`
       <i class="edit-mark" style=${{ "--filled": share(step) }} onClick=${() => onPick(step)}

@@ -57,10 +57,12 @@ class LearnedOptions(NamedTuple):
 def new_learned_options(setup: Setup, count: int, temperature: float) -> LearnedOptions:
     store, shape = setup.store, (setup.states, count, setup.actions)
     q_u, theta = store.array("critic", shape), store.array("policies", shape)
-    pi = softmax(theta / temperature, axis=2)
+    pi, q = store.array("policy chances", shape), store.array("option values", shape[:2])
+    pi[:] = softmax(theta / temperature, axis=2)
     pi[setup.scene.exits[setup.cell_of]] = np.arange(setup.actions) == 0
+    q[:] = (pi * q_u).sum(axis=2)
     logits, uses = store.array("terminations", shape[:2]), store.array("uses", shape[:2], dtype=np.int64)
-    return LearnedOptions(q_u, theta, logits, uses, temperature, pi.reshape(-1), (pi * q_u).sum(axis=2).reshape(-1))
+    return LearnedOptions(q_u, theta, logits, uses, temperature, pi.reshape(-1), q.reshape(-1))
 
 
 def option_values(options: LearnedOptions) -> Floats:
