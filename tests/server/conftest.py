@@ -12,7 +12,7 @@ def client():
     # Without its lifespan, so that each loop is compiled here when it is needed and no other process is started.
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("gridsight.server.compiler.is_compiled", lambda variant: True)
-        return TestClient(create_app())
+        yield TestClient(create_app())
 
 
 @pytest.fixture
