@@ -23,6 +23,8 @@ export const ICONS = {
   down: "M7 10l5 5 5-5",
   plus: "M12 6v12M6 12h12",
   minus: "M6 12h12",
+  present: "M3 5h18v11H3zM12 16v4M8 20h8",
+  keys: "M2 6h20v12H2zM6.5 10h.01M12 10h.01M17.5 10h.01M8 14.5h8",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
 };
 

@@ -54,9 +54,10 @@
  * @typedef {{type: "status", phase: "compiling" | "replaying" | "ready", text: string, progress: number | null}} Status
  * @typedef {{type: "notice", text: string}} Notice
  * @typedef {{type: "error", id: number | null, message: string, path: string | null}} Refusal
- * @typedef {{type: "results", id: number, results: unknown}} Results
  * @typedef {{type: "ran", id: number | null, steps: number, finished: boolean, text: string | null}} Ran
  * @typedef {Setup | Ran | Refusal | Results | SeedsReport | WorksheetReply | Recording} Reply
+ * @typedef {{values: Entry[][], q: (Entry[] | null)[][] | null, policy: (string[] | null)[][] | null}} AgentResult
+ * @typedef {{type: "results", id: number, results: {agents: AgentResult[]}}} Results
  * @typedef {Hello | Status | Notice | Reply} Message
  */
 

@@ -48,7 +48,6 @@ export function drawColors(scene) {
     pixels[index] = tinted(color, index);
   }
   raster.putImageData(image, 0, 0);
-  pen.imageSmoothingEnabled = false;
   pen.drawImage(raster.canvas, left, top, cols * size, rows * size);
 }
 

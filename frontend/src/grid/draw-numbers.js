@@ -38,7 +38,7 @@ function drawCellNumbers(scene, values) {
   const { pen, camera, theme, layer, occupied } = scene;
   const { size } = camera;
   const decimals = decimalsFor(scene, values);
-  setText(scene, clamp(size * (layer.arrows ? 0.17 : 0.23), 9, 22), theme.ink, 500);
+  setText(scene, clamp(size * scene.type * (layer.arrows ? 0.17 : 0.23), 9, 30), theme.ink, 500);
   eachOpenCell(scene, (index, x, y) => {
     if (Number.isNaN(values[index]) || layer.unvisited?.[index]) return;
     const text = fitted(values[index], decimals);
@@ -57,11 +57,11 @@ function drawActionNumbers(scene, values) {
   const { size } = camera;
   const count = board.actions.length;
   const decimals = decimalsFor(scene, values);
-  const pixels = clamp(size * (hasDiagonals(board.actions) ? 0.115 : 0.145), 9, 16);
+  const pixels = clamp(size * scene.type * (hasDiagonals(board.actions) ? 0.115 : 0.145), 9, 24);
   // Two passes, since changing the font is slow.
   for (const bold of [false, true]) {
     setText(scene, pixels, theme.ink, bold ? 700 : 400);
-    pen.globalAlpha = bold ? 1 : 0.75;
+    pen.globalAlpha = Math.min(bold ? 1 : 0.75 * scene.type, 1);
     eachOpenCell(scene, (index, x, y) => {
       if (layer.unvisited?.[index]) return;
       const best = greatest(values, index, count);

@@ -9,11 +9,12 @@ import { DIRECTIONS } from "../state/directions.js";
 import { FLOOR, isSolid } from "../state/tiles.js";
 import { clamp } from "./camera.js";
 import { showsActionNumbers } from "./draw-numbers.js";
+import { Outline } from "./pen.js";
 import { eachCell, ROOM, setText } from "./scene.js";
 
 /** @typedef {{tone: keyof Theme, corner: [number, number], icon?: IconName, turn?: number, text?: string}} Badge */
 
-const PATHS = Object.fromEntries(Object.entries(ICONS).map(([name, path]) => [name, new Path2D(path)]));
+const PATHS = Object.fromEntries(Object.entries(ICONS).map(([name, path]) => [name, new Outline(path)]));
 const MOST_LANDMARKS = 40;
 
 /** @param {Tile} tile */

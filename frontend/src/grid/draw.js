@@ -12,11 +12,7 @@ import { eachCell, markLook, ROOM, setText } from "./scene.js";
 export function drawGrid(scene) {
   const { pen, camera, theme } = scene;
   const { width, height, size } = camera;
-  const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
-  if (pen.canvas.width !== across || pen.canvas.height !== down)
-    Object.assign(pen.canvas, { width: across, height: down });
-  pen.setTransform(across / width, 0, 0, down / height, 0, 0);
-  Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineCap: "round", lineJoin: "round" });
+  pen.textAlign = "center";
   pen.fillStyle = theme.page;
   pen.fillRect(0, 0, width, height);
 
@@ -72,7 +68,7 @@ function drawLabels(scene) {
   pen.fillStyle = theme.page;
   pen.fillRect(0, 0, width, MARGIN.top);
   pen.fillRect(0, 0, MARGIN.left, height);
-  setText(scene, 11, theme.muted);
+  setText(scene, 11 * scene.type, theme.muted);
   const every = [1, 2, 5, 10, 20, 50].find((cells) => cells * size >= (endCol > 100 ? 30 : 22)) ?? 100;
   for (let col = Math.ceil(firstCol / every) * every; col < endCol; col += every) {
     pen.fillText(String(col), left + (col + 0.5) * size, Math.max(top, MARGIN.top) - 8);

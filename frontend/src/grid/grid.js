@@ -5,6 +5,7 @@ import { cellName } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { brush, INSPECT } from "../state/brushes.js";
+import { presenting } from "../state/display.js";
 import { frame } from "../state/store.js";
 import { finishStroke } from "../state/strokes.js";
 import { theme } from "../state/theme.js";
@@ -16,8 +17,11 @@ import { describeTile } from "./describe.js";
 import { drawGrid } from "./draw.js";
 import { onFocus, onKeyDown, onKeyUp, ZOOM_STEP } from "./keyboard.js";
 import { Overlay } from "./overlay.js";
+import { canvasPen } from "./pen.js";
 import { pointerHandlers } from "./pointer.js";
 import { ROOM } from "./scene.js";
+
+const LARGE_TYPE = 1.3;
 
 /** @param {{index: number}} props the agent's place in the experiment */
 export function Grid({ index }) {
@@ -35,22 +39,23 @@ export function Grid({ index }) {
 
   useSignalEffect(() => {
     const { width, height, cols, size } = camera.value;
-    const pen = canvas.current?.getContext("2d", { alpha: false });
-    if (!pen || !width || !height) return;
+    if (!canvas.current || !width || !height) return;
+    const pen = canvasPen(canvas.current, camera.value, devicePixelRatio);
     const { layer = { name: "" }, belief = null, cell = null } = agent.value ?? {};
     const occupied = cell && size >= ROOM.actionNumbers && slowerThan(15) ? cell[0] * cols + cell[1] : -1;
-    drawGrid({ pen, camera: camera.value, theme: theme.value, board: paintedBoard.value, layer, belief, occupied });
+    const look = { theme: theme.value, type: presenting.value ? LARGE_TYPE : 1 };
+    drawGrid({ pen, camera: camera.value, ...look, board: paintedBoard.value, layer, belief, occupied });
   });
 
   const overlay = useComputed(() => html`<${Overlay} camera=${camera.value} agent=${agent.value} />`);
   const { size, left, top, rows, cols } = camera.value;
   return html`
-    <div class="grid-frame">
+    <div class="grid-frame" style=${{ "--tallness": rows / cols }}>
       <div
         class=${brush.value === INSPECT ? "grid" : "grid drawing"}
         ref=${surface} role="grid" aria-label="Grid" tabindex="0"
         aria-rowcount=${rows} aria-colcount=${cols} aria-activedescendant=${cursorId}
-        data-size=${size} data-left=${left} data-top=${top}
+        data-zoomed=${lens.value.zoom > 1} data-size=${size} data-left=${left} data-top=${top}
         onKeyDown=${(/** @type {KeyboardEvent} */ event) => onKeyDown(event, camera.value)}
         onKeyUp=${onKeyUp} onFocus=${onFocus} onBlur=${finishStroke} ...${handlers}
       >

@@ -33,6 +33,7 @@ export function onKeyDown(event, camera) {
   } else if (event.key === "Escape") {
     cancelStroke();
     selected.value = null;
+    /** @type {HTMLElement} */ (event.currentTarget).blur();
   } else if (event.key === "+" || event.key === "=") moveCamera(camera, { factor: ZOOM_STEP });
   else if (event.key === "-") moveCamera(camera, { factor: 1 / ZOOM_STEP });
   else if (event.key === "0") showWhole();

@@ -68,7 +68,7 @@ function Trail({ agent: { trail, replayed } }) {
 }
 
 /** @param {number} size */
-const agentRadius = (size) => clamp(size * 0.15, 4.5, 16);
+export const agentRadius = (size) => clamp(size * 0.15, 4.5, 16);
 
 /** @param {{agent: AgentFrame, seen: Seen, cell: Cell, size: number}} props */
 function Observation({ agent, seen, cell, size }) {

@@ -3,14 +3,16 @@
 /** @import { Theme } from "../state/theme.js" */
 /** @import { Board } from "../state/tiles.js" */
 /** @import { Camera } from "./camera.js" */
+/** @import { Pen } from "./pen.js" */
 import { isSolid } from "../state/tiles.js";
 import { visibleRange } from "./camera.js";
 
 /**
  * @typedef {object} Scene
- * @property {CanvasRenderingContext2D} pen
+ * @property {Pen} pen
  * @property {Camera} camera
  * @property {Theme} theme
+ * @property {number} type how much larger than usual the layer's numbers and the labels are
  * @property {Board} board
  * @property {Layer} layer
  * @property {Float32Array | null} belief

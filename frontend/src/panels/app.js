@@ -11,6 +11,7 @@ import { setup } from "../state/store.js";
 import { Advice, Outcome } from "./advice.js";
 import { AgentSettings } from "./agent-settings.js";
 import { Brushes, BrushOptions } from "./brushes.js";
+import { DrivePad } from "./drive-pad.js";
 import { Header } from "./header.js";
 import { Inspector, Scores } from "./inspector.js";
 import { LayerBar, LayerPanels } from "./layers.js";
@@ -46,7 +47,7 @@ export function App() {
         <${Messages}><${Outcome} /><//>
       </div>
       <${TimeBar} />
-      <div class="under-stage"><${BrushOptions} /><${Warnings} /></div>
+      <div class="under-stage"><${BrushOptions} /><${DrivePad} /><${Warnings} /></div>
       <${Cards} />
     </main>
     <aside class="sidebar" aria-label="Settings and readings">

@@ -1,22 +1,36 @@
 /** @import { InputEvent } from "../controls/inputs.js" */
 import { useRef } from "preact/hooks";
 import { Menu } from "../controls/menu.js";
+import { Export } from "../export/menu.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { change } from "../state/changes.js";
-import { openFile, saveExperiment, saveResults } from "../state/files.js";
+import { presenting, toggleKeys, togglePresenting } from "../state/display.js";
+import { openFile } from "../state/files.js";
 import { hello, opened } from "../state/store.js";
 import { Worksheet } from "../worksheet/worksheet.js";
+import { KeySheet } from "./key-sheet.js";
+import { QrCode } from "./qr-code.js";
 import { Share } from "./share.js";
 import { StepCounter, Transport } from "./transport.js";
 
 export function Header() {
   return html`
     <header>
-      <div class="group"><h1>Gridsight</h1><${Worlds} /><${OpenButton} /><${Worksheet} /></div>
+      <div class="group"><h1>Gridsight</h1><${Worlds} /><span class="desk-work"><${OpenButton} /><${Worksheet} /></span></div>
       <${Transport} />
-      <div class="group end"><${StepCounter} /><${Export} /><${Share} /></div>
-    </header>`;
+      <div class="group end"><${StepCounter} /><${Export} /><${Share} /><${DisplayButtons} /></div>
+    </header>
+    <${KeySheet} />
+    <${QrCode} />`;
+}
+
+function DisplayButtons() {
+  return html`
+    <button class="square wide-only" aria-label="Present" title="Present in large type (P)" aria-pressed=${presenting.value} onClick=${togglePresenting}>
+      <${Icon} name="present" />
+    </button>
+    <button class="square wide-only" aria-label="Keyboard shortcuts" title="Keyboard shortcuts (?)" onClick=${toggleKeys}><${Icon} name="keys" /></button>`;
 }
 
 function Worlds() {
@@ -45,12 +59,4 @@ function OpenButton() {
   return html`
     <button title="Open an experiment file, or drop one on the page" onClick=${() => input.current?.click()}>Open</button>
     <input type="file" hidden ref=${input} onChange=${open} />`;
-}
-
-function Export() {
-  return html`
-    <${Menu} kind="export" face=${html`Export<${Icon} name="down" />`}>
-      <button class="item" onClick=${saveExperiment}><b>Experiment file</b><span>The world, agent, seed and edits, to open again.</span></button>
-      <button class="item" onClick=${saveResults}><b>Results</b><span>Values, Q-table, policy and returns so far, as JSON.</span></button>
-    <//>`;
 }

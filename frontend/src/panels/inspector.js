@@ -14,7 +14,7 @@ import { PanelView } from "./panel.js";
 export function Scores({ index }) {
   const scores = readableFrame.value?.agents[index]?.scores ?? [];
   return html`
-    <section hidden=${!scores.length}>
+    <section class="verdict" hidden=${!scores.length}>
       <h2>How good is it?</h2>
       <dl class="scores">
         ${scores.map(({ label, value, help }) => html`<div class="row" title=${help}><dt>${withHats(label)}</dt><dd>${entry(value)}</dd></div>`)}

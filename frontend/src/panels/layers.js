@@ -1,18 +1,26 @@
 /** The choice of layer, its legend, and what is shown beside the grid. */
 /** @import { Scale } from "../connection/protocol.js" */
-import { computed } from "@preact/signals";
+import { computed, useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Select } from "../controls/inputs.js";
+import { Menu } from "../controls/menu.js";
 import { brief, signed } from "../format.js";
+import { clamp } from "../grid/camera.js";
 import { colorScale, css } from "../grid/colors.js";
 import { markLook } from "../grid/scene.js";
 import { withHats } from "../hats.js";
 import { html } from "../html.js";
+import { Icon } from "../icons.js";
 import { shownAgents } from "../state/agents.js";
 import { ARROW_KEYS } from "../state/directions.js";
 import { readableFrame } from "../state/store.js";
 import { choice, layer, layers, tableShown, wanted } from "../state/view.js";
+import { useSize } from "../use-size.js";
 import { PanelView } from "./panel.js";
 import { QTable } from "./q-table.js";
+
+/** The width of the faded end of a crowded row of tabs. */
+const FADE = 24;
 
 /** @param {string | undefined} name @param {number} choice */
 function show(name, choice = 0) {
@@ -30,6 +38,42 @@ function moveAlongTabs(event) {
   next?.click();
 }
 
+/** One row, which scrolls. When some tabs are out of sight, a menu beside it lists them all. */
+function Tabs() {
+  const current = layer.value?.name;
+  const strip = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const { width } = useSize(strip).value;
+  const crowded = useSignal(false);
+  useLayoutEffect(() => {
+    const row = strip.current;
+    const tab = row?.querySelector("[aria-selected=true]");
+    if (!row || !(tab instanceof HTMLElement)) return;
+    crowded.value = row.scrollWidth > row.clientWidth;
+    // Not scrollIntoView, which would also scroll a phone's page up to the tabs.
+    const [leftmost, rightmost] = [tab.offsetLeft + tab.offsetWidth - row.clientWidth + FADE, tab.offsetLeft];
+    row.scrollLeft = clamp(row.scrollLeft, leftmost, rightmost);
+  }, [current, width, layers.value]);
+  return html`
+    <div class=${crowded.value ? "tab-strip crowded" : "tab-strip"}>
+      <div class="tabs" role="tablist" aria-label="Layers" ref=${strip} onKeyDown=${moveAlongTabs}>
+        ${layers.value.map(
+          ({ name, title, help }) => html`
+            <button role="tab" aria-selected=${name === current} tabindex=${name === current ? 0 : -1}
+              title=${help} onClick=${() => show(name)}>${title}</button>`,
+        )}
+      </div>
+      ${
+        crowded.value &&
+        html`<${Menu} kind="all-layers" buttonClass="pill" face=${html`All<span class="unseen"> layers</span><${Icon} name="down" />`}>
+          ${layers.value.map(
+            ({ name, title, help }) =>
+              html`<button class="item" aria-current=${name === current} onClick=${() => show(name)}><b>${title}</b><span>${withHats(help)}</span></button>`,
+          )}
+        <//>`
+      }
+    </div>`;
+}
+
 export function LayerBar() {
   const current = layer.value;
   const toggleTable = () => {
@@ -37,13 +81,7 @@ export function LayerBar() {
   };
   return html`
     <div class="layer-bar">
-      <div class="tabs" role="tablist" aria-label="Layers" onKeyDown=${moveAlongTabs}>
-        ${layers.value.map(
-          ({ name, title, help }) => html`
-            <button role="tab" aria-selected=${name === current?.name} tabindex=${name === current?.name ? 0 : -1}
-              title=${help} onClick=${() => show(name)}>${title}</button>`,
-        )}
-      </div>
+      <${Tabs} />
       ${
         current?.choices.length
           ? html`<${Select} label=${`${current.title} to show`} value=${choice.value}

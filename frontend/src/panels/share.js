@@ -1,4 +1,4 @@
-/** The link to this moment. */
+/** The link to this moment, also as a QR code and as HTML to embed. */
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Menu } from "../controls/menu.js";
@@ -7,9 +7,11 @@ import { html } from "../html.js";
 import { fragment, linkTo } from "../state/address.js";
 import { saveExperiment } from "../state/files.js";
 import { opened, steps } from "../state/store.js";
+import { LONGEST_QR_LINK, qrLink } from "./qr-code.js";
 
 /** Many servers and chat programs cut a longer link. */
 const LONGEST_LINK = 8 * 1024;
+const LOOPBACK = /^(127\.[\d.]+|\[::1\]|(.*\.)?localhost)$/;
 
 export const Share = () => html`<${Menu} kind="share" face="Share"><${Offer} /><//>`;
 
@@ -34,21 +36,52 @@ function Offer() {
     }`;
 }
 
+/** @param {string} link */
+function embedding(link) {
+  const frame = document.createElement("iframe");
+  return Object.assign(frame, { src: link, title: "Gridsight", width: "100%", height: "720", allow: "clipboard-write" })
+    .outerHTML;
+}
+
 /** @param {{link: string, about: string}} props */
 function CopiedLink({ link, about }) {
+  const embed = useSignal(false);
+  const toggleEmbed = () => {
+    embed.value = !embed.value;
+  };
+  const showCode = () => {
+    qrLink.value = link;
+  };
+  const fits = link.length <= LONGEST_QR_LINK;
+  return html`
+    ${
+      embed.value
+        ? html`<${Copied} key="embed" what="Embed code" text=${embedding(link)} about="Paste it into the HTML of a course page." />`
+        : html`<${Copied} key="link" what="Link" text=${link} about=${about} />`
+    }
+    <div class="share-ways">
+      <button class="item" disabled=${!fits} onClick=${showCode}>QR code</button>
+      <button aria-pressed=${embed.value} onClick=${toggleEmbed}>Embed</button>
+    </div>
+    ${!fits && html`<p class="note">The link is too long for a QR code.</p>`}
+    ${LOOPBACK.test(location.hostname) && html`<p class="note">This address works only on this computer. For a class, open Gridsight at an address that they can reach.</p>`}`;
+}
+
+/** @param {{what: string, text: string, about: string}} props */
+function Copied({ what, text, about }) {
   const copied = useSignal(false);
   const field = useRef(/** @type {HTMLInputElement | null} */ (null));
   async function copy() {
     try {
-      await navigator.clipboard.writeText(link);
+      await navigator.clipboard.writeText(text);
       copied.value = true;
     } catch {
-      // The clipboard is closed to a page served without HTTPS, so the user copies the link.
+      // The clipboard is closed to a page served without HTTPS, so the user copies the text.
       field.current?.select();
     }
   }
-  useEffect(() => void copy(), [link]);
+  useEffect(() => void copy(), [text]);
   return html`
-    <p role="status"><b>${copied.value ? "Link copied." : "Copy this link."}</b> ${about}</p>
-    <input type="text" readonly aria-label="Link" value=${link} ref=${field} onFocus=${() => field.current?.select()} />`;
+    <p role="status"><b>${copied.value ? `${what} copied.` : `Copy this ${what.toLowerCase()}.`}</b> ${about}</p>
+    <input type="text" readonly aria-label=${what} value=${text} ref=${field} onFocus=${() => field.current?.select()} />`;
 }

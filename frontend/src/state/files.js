@@ -1,4 +1,5 @@
 /** Opening and saving files. */
+/** @import { Results } from "../connection/protocol.js" */
 import { request } from "../connection/socket.js";
 import { change } from "./changes.js";
 import { opened, problem } from "./store.js";
@@ -34,18 +35,24 @@ export function listenForFiles() {
   });
 }
 
-/** @param {string} name @param {string} text */
-export function download(name, text, type = "application/json") {
-  const href = URL.createObjectURL(new Blob([text, "\n"], { type }));
+/** @param {string} name @param {Blob} blob */
+export function save(name, blob) {
+  const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
 
+/** @param {string} name @param {string} text */
+export const download = (name, text, type = "application/json") => save(name, new Blob([text, "\n"], { type }));
+
 export const saveExperiment = () => download("experiment.json", JSON.stringify(opened.value.experiment, null, 2));
 
-export function saveResults() {
+/** @param {(results: Results["results"]) => void} use */
+export function withResults(use) {
   request({ type: "results" }, (reply) => {
-    if (reply.type === "results") download("results.json", JSON.stringify(reply.results));
+    if (reply.type === "results") use(reply.results);
     else if (reply.type === "error") problem.value = { message: reply.message, path: null };
   });
 }
+
+export const saveResults = () => withResults((results) => download("results.json", JSON.stringify(results)));

@@ -1,6 +1,9 @@
 /** Keys that work anywhere on the page, unless the control in focus has a use for them. */
+import { focus } from "./agents.js";
+import { COMMON_BRUSHES, pickBrush } from "./brushes.js";
 import { redo, undo } from "./changes.js";
 import { ARROW_KEYS } from "./directions.js";
+import { toggleKeys, togglePresenting } from "./display.js";
 import { setup } from "./store.js";
 import { back, move, step, togglePlay } from "./transport.js";
 
@@ -13,12 +16,21 @@ export function listenForShortcuts() {
   });
 }
 
+function goToGrid() {
+  /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".grid"))[focus.value].focus();
+}
+
 /** @param {KeyboardEvent} event @returns {(() => void) | undefined} */
 function shortcutFor({ key, target, ctrlKey, metaKey, shiftKey }) {
   const within = (/** @type {string} */ selector) => target instanceof Element && target.closest(selector);
   if (within("input[type=number], input[type=text]")) return undefined;
   if (ctrlKey || metaKey) return { z: shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
-  if (within("input, select, .scrolls")) return undefined;
+  if (within("select, textarea")) return undefined;
+  const onPage = { "?": toggleKeys, p: togglePresenting, g: goToGrid }[key.toLowerCase()];
+  if (onPage) return onPage;
+  const numbered = COMMON_BRUSHES[Number(key) - 1];
+  if (numbered) return () => pickBrush(numbered);
+  if (within("input, .scrolls")) return undefined;
   if (key === ".") return step;
   if (key === ",") return back;
   if (key === " ") return within("button, summary") ? undefined : togglePlay;

@@ -1,0 +1,129 @@
+/** The whole map of every agent on show, with its name and legend, as PNG or SVG. */
+/** @import { AgentFrame } from "../connection/protocol.js" */
+/** @import { Pen } from "../grid/pen.js" */
+/** @import { Scene } from "../grid/scene.js" */
+import { brief, count } from "../format.js";
+import { clamp, MARGIN } from "../grid/camera.js";
+import { colorScale, css } from "../grid/colors.js";
+import { drawGrid } from "../grid/draw.js";
+import { agentRadius } from "../grid/overlay.js";
+import { canvasPen } from "../grid/pen.js";
+import { markLook, ROOM, setText } from "../grid/scene.js";
+import { shownAgents, timeUnit } from "../state/agents.js";
+import { download, save } from "../state/files.js";
+import { frame, problem } from "../state/store.js";
+import { theme } from "../state/theme.js";
+import { board } from "../state/tiles.js";
+import { choice } from "../state/view.js";
+import { SvgPen } from "./svg-pen.js";
+
+/** At twice this, four maps still fit the largest canvas that a phone allows. */
+const LONGEST_SIDE = 900;
+const PNG_DENSITY = 2;
+const LARGEST_CELL = 96;
+const NARROWEST = 420;
+const CAPTION = 48;
+const LEGEND = 36;
+const RAMP = { shades: 48, width: 96 };
+
+/** The picture's size, and how to draw it with any pen. */
+function plan() {
+  const { rows, cols } = board.value;
+  const size = Math.floor(clamp(LONGEST_SIDE / Math.max(rows, cols), 1, LARGEST_CELL));
+  const width = Math.max(cols * size + 2 * MARGIN.left, NARROWEST);
+  const camera = { width, height: MARGIN.top + rows * size + 2, size, ...MARGIN, rows, cols };
+  const height = CAPTION + camera.height + LEGEND;
+  const { agents = [], steps = 0 } = frame.value ?? {};
+  const shown = agents.slice(0, shownAgents.value.length);
+  const columns = shown.length === 3 ? 3 : Math.min(shown.length, 2);
+  const box = { width: width * columns, height: height * Math.ceil(shown.length / columns) };
+
+  /** @param {Pen} pen */
+  function draw(pen) {
+    const onPaper = { ...theme.value, page: theme.value.card };
+    pen.fillStyle = onPaper.page;
+    pen.fillRect(0, 0, box.width, box.height);
+    shown.forEach(({ layer, belief, cell }, index) => {
+      const occupied = cell && size >= ROOM.actionNumbers ? cell[0] * cols + cell[1] : -1;
+      const scene = { pen, camera, theme: onPaper, type: 1, board: board.value, layer, belief, occupied };
+      pen.save();
+      pen.translate((index % columns) * width, Math.floor(index / columns) * height + CAPTION);
+      drawGrid(scene);
+      drawAgent(scene, cell);
+      pen.textAlign = "left";
+      drawCaption(scene, index, steps);
+      drawLegend(scene);
+      pen.restore();
+    });
+  }
+  return { box, draw };
+}
+
+/** @param {Scene} scene @param {AgentFrame["cell"]} cell */
+function drawAgent({ pen, theme, camera: { left, top, size } }, cell) {
+  if (!cell) return;
+  Object.assign(pen, { fillStyle: theme.agent, strokeStyle: theme.wall, lineWidth: 2 });
+  pen.beginPath();
+  pen.arc(left + (cell[1] + 0.5) * size, top + (cell[0] + 0.5) * size, agentRadius(size), 0, 2 * Math.PI);
+  pen.fill();
+  pen.stroke();
+}
+
+/** @param {Scene} scene @param {number} index @param {number} steps */
+function drawCaption(scene, index, steps) {
+  const { pen, theme, camera, layer } = scene;
+  const { name, layers } = shownAgents.value[index];
+  const offer = layers.find((each) => each.name === layer.name);
+  const facts = [offer?.title, offer?.choices[choice.value], `${timeUnit.value} ${count(steps)}`];
+  const room = camera.width - 2 * camera.left;
+  setText(scene, 15, theme.ink, 600);
+  pen.fillText(name, camera.left, 18 - CAPTION, room);
+  setText(scene, 12, theme.muted);
+  pen.fillText(facts.filter(Boolean).join(" · "), camera.left, 36 - CAPTION, room);
+}
+
+/** @param {Scene} scene */
+function drawLegend(scene) {
+  const { pen, theme, camera, layer } = scene;
+  const y = camera.height + LEGEND / 2 - 2;
+  let x = camera.left;
+  /** @param {string} text */
+  function write(text, color = theme.muted, gap = 16) {
+    setText(scene, 12, color);
+    pen.fillText(text, x, y);
+    x += pen.measureText(text).width + gap;
+  }
+  if (layer.scale) {
+    const { low, high, label } = layer.scale;
+    const colorOf = colorScale(layer.scale);
+    const step = RAMP.width / RAMP.shades;
+    write(label, theme.muted, 6);
+    write(brief(low), theme.ink, 6);
+    x = Math.round(x);
+    for (let shade = 0; shade < RAMP.shades; shade++, x += step) {
+      pen.fillStyle = css(colorOf(low + ((high - low) * shade) / (RAMP.shades - 1)));
+      pen.fillRect(x, y - 5, step, 10);
+    }
+    x += 6;
+    write(brief(high), theme.ink);
+  }
+  if (layer.marks) write(`${markLook(layer).sign} ${layer.marks_label}`, theme[markLook(layer).tone]);
+  if (layer.unvisited?.includes(1)) write(`${camera.size < ROOM.shapes ? "grey" : "hatched"}: never visited`);
+}
+
+export function savePng() {
+  const { box, draw } = plan();
+  const canvas = document.createElement("canvas");
+  draw(canvasPen(canvas, box, PNG_DENSITY));
+  canvas.toBlob((blob) => {
+    if (blob) save("grid.png", blob);
+    else problem.value = { message: "The browser could not make a picture this large. Try SVG.", path: null };
+  });
+}
+
+export function saveSvg() {
+  const { box, draw } = plan();
+  const pen = new SvgPen(box);
+  draw(pen);
+  download("grid.svg", String(pen), "image/svg+xml");
+}

@@ -1,0 +1,57 @@
+/** Tables and curves as CSV, with a row for each number of each agent on show. */
+/** @import { Entry, SeedsReport } from "../connection/protocol.js" */
+import { shownAgents } from "../state/agents.js";
+import { lives } from "../state/curves.js";
+import { download, withResults } from "../state/files.js";
+import { board } from "../state/tiles.js";
+
+/** Without it, Excel misreads the ε in an agent's name. */
+const BYTE_ORDER_MARK = "\ufeff";
+
+/** A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. @param {Entry | undefined} entry */
+function field(entry) {
+  if (typeof entry !== "string") return Number.isFinite(entry) ? String(entry) : "";
+  const inert = /^[\s\p{C}]*[=+\-@]/u.test(entry.normalize("NFKC")) ? `'${entry}` : entry;
+  return `"${inert.replaceAll('"', '""')}"`;
+}
+
+/** @param {string} name @param {string[]} columns @param {(Entry | undefined)[][]} rows */
+function saveCsv(name, columns, rows) {
+  const lines = [columns.join(), ...rows.map((row) => row.map(field).join())];
+  download(name, BYTE_ORDER_MARK + lines.join("\n"), "text/csv");
+}
+
+/** From the results, since a frame has only single precision. */
+export function saveTable() {
+  withResults(({ agents }) => {
+    const { tiles, cols, actions } = board.value;
+    const open = tiles.flatMap(({ wall }, index) => (wall ? [] : [[Math.floor(index / cols), index % cols]]));
+    const rows = shownAgents.value.flatMap(({ name }, index) => {
+      const { values, q, policy } = agents[index];
+      return open.map(([row, col]) => {
+        const byAction = actions.map((_, slot) => q?.[row][col]?.[slot]);
+        return [name, row, col, values[row][col], ...byAction, policy?.[row][col]?.join(" ")];
+      });
+    });
+    saveCsv("table.csv", ["agent", "row", "col", "value", ...actions.map((action) => `q_${action}`), "best"], rows);
+  });
+}
+
+export function saveCurves() {
+  const rows = shownAgents.value.flatMap(({ id, name }) =>
+    (lives.value.get(id)?.now.curves ?? []).flatMap(({ title, steps, episodes, values }) =>
+      Array.from(values, (value, at) => [name, title, steps[at], episodes[at], value]),
+    ),
+  );
+  saveCsv("curves.csv", ["agent", "curve", "step", "episode", "value"], rows);
+}
+
+/** @param {SeedsReport} report */
+export function saveMeans({ names, measures, at }) {
+  const rows = names.flatMap((name, agent) =>
+    measures.flatMap(({ title, mean, margin, count }) =>
+      at.map((step, point) => [name, title, step, ...[mean, margin, count].map((table) => table[agent][point])]),
+    ),
+  );
+  saveCsv("seeds.csv", ["agent", "curve", "step", "mean", "margin_95", "seeds"], rows);
+}
