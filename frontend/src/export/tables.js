@@ -49,8 +49,8 @@ export function saveCurves() {
 /** @param {SeedsReport} report */
 export function saveMeans({ names, measures, at }) {
   const rows = names.flatMap((name, agent) =>
-    measures.flatMap(({ title, mean, margin, count }) =>
-      at.map((step, point) => [name, title, step, ...[mean, margin, count].map((table) => table[agent][point])]),
+    measures.flatMap(({ title, mean, margin, counts }) =>
+      at.map((step, point) => [name, title, step, ...[mean, margin, counts].map((table) => table[agent][point])]),
     ),
   );
   saveCsv("seeds.csv", ["agent", "curve", "step", "mean", "margin_95", "seeds"], rows);
