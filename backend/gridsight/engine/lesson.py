@@ -9,7 +9,7 @@ from gridsight.schema import Cell, Settings, Whole
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]
 Count = Annotated[Whole, Field(ge=1, le=10**9)]
-Chart = Literal["return", "length", "regret", "error", "greedy"]
+Chart = Literal["return", "length", "regret", "error", "greedy", "earning"]
 Hidden = Literal["brushes", "world", "agent", "exact"]
 
 

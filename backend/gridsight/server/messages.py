@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from gridsight.engine import experiment
 from gridsight.engine.experiment import Seed, StepCount
+from gridsight.engine.lesson import Lesson
 from gridsight.errors import InputError
 from gridsight.schema import Cell, Flag, Kinds, Number, Settings, Whole, explain
 from gridsight.view.viewer import View
@@ -70,7 +72,7 @@ class RunUntil(Message):
     type: Literal["run"] = "run"
     until: Literal["steps", "episodes", "converged"]
     count: Annotated[StepCount, Field(ge=1)] = 1
-    paced: Flag = False
+    seconds: Annotated[Number, Field(ge=0, le=60)] = 0
 
 
 class Back(Message):
@@ -90,6 +92,12 @@ class Move(Message):
 class Reset(Message):
     type: Literal["reset"] = "reset"
     seed: Seed | None = None
+    script: Annotated[list[experiment.Edit], Field(max_length=experiment.MAX_EDITS)] = []
+
+
+class SetLesson(Message):
+    type: Literal["lesson"] = "lesson"
+    lesson: Lesson | None
 
 
 class Speed(Message):

@@ -15,9 +15,9 @@ _RATE_WINDOW = 0.5
 
 class Errand(NamedTuple):
     goal: Goal
-    paced: bool
-    """It keeps to the chosen speed, and does not run flat out."""
     answers: int | None
+    seconds: float = 0
+    """It is spread over at least this long, so that it can be watched."""
 
 
 class Player:
@@ -76,6 +76,10 @@ class Player:
             return 0.0
         if not self.playing or (self.run.idle and not self._errand and not self._halted()):
             return None
+        if self._errand and self._errand.seconds:
+            return max(
+                0.0, self._clock + self._errand.seconds * (self._errand.goal.progress or 0) - time.perf_counter()
+            )
         if (rate := self._rate(rate)) is None:
             return 0.0
         return max(0.0, self._clock + max((1 - self._owed) / rate, SLICE_SECONDS) - time.perf_counter())
@@ -114,7 +118,7 @@ class Player:
         self._errand = None
 
     def _rate(self, chosen: float | None) -> float | None:
-        return None if self._errand and not self._errand.paced else chosen
+        return None if self._errand else chosen
 
     def _due(self, rate: float) -> int:
         now = time.perf_counter()

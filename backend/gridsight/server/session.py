@@ -16,9 +16,12 @@ from gridsight.engine.results import RunResult
 from gridsight.engine.switching import with_settings
 from gridsight.engine.timeline import Run
 from gridsight.errors import InputError
+from gridsight.lessons import syllabus
+from gridsight.lessons.rerun import from_the_start
 from gridsight.server import messages, worksheet
 from gridsight.server.compiler import Compiler
 from gridsight.server.goals import goal_for
+from gridsight.server.homework import hides_exact, without_exact
 from gridsight.server.parking import Parking
 from gridsight.server.player import Errand, Player
 from gridsight.server.repeater import Repeater
@@ -43,6 +46,7 @@ class Session:
         self._view = View()
         self._rate: float | None = 10.0
         self._revision = 0
+        self._hides_exact = False
         self._described: Config | None = None
         self._deferred: deque[messages.Message] = deque()
         self._unacknowledged = 0
@@ -55,7 +59,7 @@ class Session:
         listed = [
             {key: getattr(each, key) for key in ("name", "title", "source", "rules")} for each in presets().values()
         ]
-        self._say("hello", token=self._token, presets=listed, max_side=MAX_SIDE)
+        self._say("hello", token=self._token, presets=listed, lessons=syllabus(), max_side=MAX_SIDE)
 
     def close(self) -> None:
         self._stop_seeds()
@@ -105,7 +109,7 @@ class Session:
                 "goal": player.goal,
                 "rate": player.measured_rate if moving else 0,
             }
-            self._send(as_frame(viewer.frame(self._view, hurried=moving) | state))
+            self._send(as_frame(self._shown("frame", viewer.frame(self._view, hurried=moving) | state)))
             self._stale, self._unacknowledged = False, self._unacknowledged + 1
             self._next_frame = max(self._next_frame + FRAME_SECONDS, now + FRAME_SECONDS / 2)
 
@@ -163,7 +167,7 @@ class Session:
             case messages.Play():
                 player.play()
             case messages.RunUntil():
-                player.play(Errand(goal_for(run, message.until, message.count), message.paced, message.id))
+                player.play(Errand(goal_for(run, message.until, message.count), message.id, message.seconds))
             case messages.Seek() | messages.Back():
                 player.seek(message.step) if isinstance(message, messages.Seek) else player.back()
                 if not player.replaying:
@@ -181,7 +185,13 @@ class Session:
                 self._describe(describe(run.experiment, run.stage.config), run.stage.config, run.steps, message.id)
             case messages.Reset():
                 seed = run.experiment.seed if message.seed is None else message.seed
-                self._start(replace(run.experiment.folded(), seed=seed), 0, message)
+                again = from_the_start(run.experiment, message.script) if message.script else run.experiment.folded()
+                self._start(replace(again, seed=seed), 0, message)
+            case messages.SetLesson():
+                taught = replace(run.experiment, lesson=message.lesson)
+                self._describe(describe(taught, config), config, run.steps, message.id)
+                run.experiment = taught
+                player.viewer.forget_what_was_shown()
             case messages.Results():
                 self._say("results", id=message.id, results=RunResult.of(run).to_dict())
             case messages.Learn():
@@ -284,6 +294,7 @@ class Session:
 
     def _describe(self, description: dict[str, Any], config: Config, steps: int, answers: int | None) -> None:
         self._revision, self._described = self._revision + 1, config
+        self._hides_exact = hides_exact(description)
         self._say("experiment", id=answers, revision=self._revision, steps=steps, **description)
 
     def _say_status(self, phase: str, text: str = "", progress: float | None = None) -> None:
@@ -293,4 +304,7 @@ class Session:
         self._say("error", id=answers, message=str(error), path=error.path)
 
     def _say(self, kind: str, **fields: Any) -> None:
-        self._send(as_text({"type": kind, **fields}))
+        self._send(as_text({"type": kind, **self._shown(kind, fields)}))
+
+    def _shown(self, kind: str, fields: dict[str, Any]) -> dict[str, Any]:
+        return without_exact(kind, fields) if self._hides_exact else fields

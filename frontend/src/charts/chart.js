@@ -8,6 +8,7 @@ import { html } from "../html.js";
 import { comparing, shownAgents, timeUnit } from "../state/agents.js";
 import { lives } from "../state/curves.js";
 import { opened } from "../state/store.js";
+import { wantedCurves } from "../state/view.js";
 import { Plot } from "./plot.js";
 
 /** @typedef {"steps" | "episodes"} Axis */
@@ -41,14 +42,18 @@ const into = (signal) => (/** @type {unknown} */ value) => {
 
 /** @param {{slot: number}} props which of the agents' curves to show until the user picks one */
 export function Chart({ slot }) {
-  const wantedCurve = useSignal("");
   const wantedAxis = useSignal(/** @type {Axis} */ ("steps"));
   const axes = axesOffered();
   const axis = axes.length > 1 ? wantedAxis.value : "steps";
   const own = shownAgents.value.map(({ id }) => lives.value.get(id));
   const fullestFirst = own.map((life) => life?.now.curves ?? []).toSorted((a, b) => b.length - a.length);
   const titles = new Map(fullestFirst.flat().map(({ name, title }) => [name, title]));
-  const name = titles.has(wantedCurve.value) ? wantedCurve.value : ([...titles.keys()].at(slot) ?? "");
+  const names = [0, 1].map((at) => [wantedCurves.value[at], [...titles.keys()][at]].find((each) => titles.has(each)));
+  const name = names[slot] ?? "";
+  /** @param {string} picked */
+  const pickCurve = (picked) => {
+    wantedCurves.value = names.with(slot, picked).filter((each) => each !== undefined);
+  };
   /** @param {Curve} curve */
   const isShown = (curve) => curve.name === name;
   const curves = own.map((life) => life?.now.curves.find(isShown));
@@ -68,7 +73,7 @@ export function Chart({ slot }) {
   return html`
     <section class="card chart">
       <div class="chart-title">
-        <${Select} label=${`Chart ${slot + 1}`} value=${name} onPick=${into(wantedCurve)}
+        <${Select} label=${`Chart ${slot + 1}`} value=${name} onPick=${pickCurve}
           options=${[...titles].map(([value, label]) => ({ value, label }))} />
       </div>
       <${Plot} label=${`${titles.get(name) ?? "Empty"} chart`} drawing=${drawing} />

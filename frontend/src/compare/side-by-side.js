@@ -5,6 +5,7 @@ import { MARGIN } from "../grid/camera.js";
 import { Grid } from "../grid/grid.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
+import { hides } from "../lessons/state.js";
 import { comparing, focus, focusOn, LOOKS, removeAgent, shownAgents } from "../state/agents.js";
 import { readableFrame } from "../state/store.js";
 import { board } from "../state/tiles.js";
@@ -67,7 +68,8 @@ function Caption({ index, name }) {
         <${AgentKey} index=${index} /><span class="clipped">${name}</span>
       </button>
       <span class="note clipped" title=${remark}>${remark}</span>
-      <button class="bare" aria-label=${`Remove agent ${LOOKS[index].letter}`} title="Remove" onClick=${() => removeAgent(index)}>
+      <button class="bare" aria-label=${`Remove agent ${LOOKS[index].letter}`} title="Remove" disabled=${hides("agent")}
+        onClick=${() => removeAgent(index)}>
         <${Icon} name="cross" />
       </button>
     </div>`;

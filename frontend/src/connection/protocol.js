@@ -1,4 +1,5 @@
 /** The shapes of the messages that docs/protocol.md describes. */
+/** @import { Lesson, Listing } from "../lessons/protocol.js" */
 /** @import { Recording, WorksheetReply } from "../worksheet/protocol.js" */
 
 /**
@@ -48,7 +49,7 @@
 
 /**
  * @typedef {{name: string, title: string, source: string, rules: string}} Preset
- * @typedef {{type: "hello", token: string, presets: Preset[], max_side: number}} Hello
+ * @typedef {{type: "hello", token: string, presets: Preset[], lessons: Listing[], max_side: number}} Hello
  * @typedef {{name: string, title: string, help: string, choices: string[]}} LayerOffer
  * @typedef {{id: number, name: string, title: string, summary: string, acts: boolean, unit: string, controls: Control[], layers: LayerOffer[]}} AgentSetup
  * @typedef {{type: "status", phase: "compiling" | "replaying" | "ready", text: string, progress: number | null}} Status
@@ -67,7 +68,7 @@
  * @property {number | null} id
  * @property {number} revision
  * @property {number} steps
- * @property {{seed: number, edits: {step: number, set?: object, moves?: string}[]}} experiment
+ * @property {{seed: number, edits: {step: number, set?: object, moves?: string}[], lesson?: Lesson}} experiment
  * @property {{world: World, sensor: {kind: string}, agents: {name: string | null}[]}} present
  * @property {string} link
  * @property {string} present_link

@@ -1,5 +1,6 @@
 /** The answer to "Why is it not learning?", and what a run until converged came to. */
 import { html } from "../html.js";
+import { hides } from "../lessons/state.js";
 import { comparing, focus } from "../state/agents.js";
 import { opened, ran, readableFrame, steps } from "../state/store.js";
 import { adviceShown } from "../state/view.js";
@@ -8,6 +9,7 @@ import { dismissButton } from "./messages.js";
 const QUESTION = "Why is it not learning?";
 
 export function AdviceButton() {
+  if (hides("exact")) return null;
   const toggle = () => {
     adviceShown.value = !adviceShown.value;
   };

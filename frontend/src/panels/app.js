@@ -5,6 +5,8 @@ import { ManySeeds } from "../compare/many-seeds.js";
 import { ScoreTable } from "../compare/score-table.js";
 import { Grids } from "../compare/side-by-side.js";
 import { html } from "../html.js";
+import { LessonPanel } from "../lessons/panel.js";
+import { hides } from "../lessons/state.js";
 import { comparing, focus } from "../state/agents.js";
 import { repeats } from "../state/seeds.js";
 import { setup } from "../state/store.js";
@@ -37,10 +39,11 @@ export function App() {
     return html`<main class="waiting"><h1>Gridsight</h1><p>Opening the world…</p><${Messages} /></main>`;
   return html`
     <${Header} />
-    <${Brushes} />
+    ${!hides("brushes") && html`<${Brushes} />`}
     <main>
       <${LayerBar} />
       <div class="stage">
+        <${LessonPanel} />
         <${Grids} />
         <${LayerPanels} index=${focus.value} />
         <${Advice} />
@@ -51,8 +54,8 @@ export function App() {
       <${Cards} />
     </main>
     <aside class="sidebar" aria-label="Settings and readings">
-      <${AgentSettings} index=${focus.value} />
-      <${WorldSettings} />
+      ${!hides("agent") && html`<${AgentSettings} index=${focus.value} />`}
+      ${!hides("world") && html`<${WorldSettings} />`}
       ${comparing.value && html`<${ScoreTable} />`}
       <${Inspector} index=${focus.value} />
       ${!comparing.value && html`<${Scores} index=${0} />`}

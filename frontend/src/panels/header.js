@@ -4,6 +4,7 @@ import { Menu } from "../controls/menu.js";
 import { Export } from "../export/menu.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
+import { Lessons } from "../lessons/list.js";
 import { change } from "../state/changes.js";
 import { presenting, toggleKeys, togglePresenting } from "../state/display.js";
 import { openFile } from "../state/files.js";
@@ -17,7 +18,7 @@ import { StepCounter, Transport } from "./transport.js";
 export function Header() {
   return html`
     <header>
-      <div class="group"><h1>Gridsight</h1><${Worlds} /><span class="desk-work"><${OpenButton} /><${Worksheet} /></span></div>
+      <div class="group"><h1>Gridsight</h1><${Worlds} /><${Lessons} /><span class="desk-work"><${OpenButton} /><${Worksheet} /></span></div>
       <${Transport} />
       <div class="group end"><${StepCounter} /><${Export} /><${Share} /><${DisplayButtons} /></div>
     </header>

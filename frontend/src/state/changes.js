@@ -38,7 +38,8 @@ export const hasEditsAfter = (step) =>
 /** @param {Request} message @param {Setup} after @returns {Request | null} */
 function inverseOf(message, after) {
   if (message.type === "open" || "seed" in message) return { type: "open", link: fragment.value };
-  const { present, link } = opened.value;
+  const { present, link, experiment } = opened.value;
+  if (message.type === "lesson") return { type: "lesson", lesson: experiment.lesson ?? null };
   // No edit can bring back those that were still to come.
   if (after.link !== link && hasEditsAfter(Math.min(steps.value, after.steps)))
     return { type: "open", link: fragment.value };

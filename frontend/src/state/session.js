@@ -2,6 +2,7 @@
 /** @import { Hello, Message, Request, Setup } from "../connection/protocol.js" */
 import { computed, effect } from "@preact/signals";
 import { connect, greet, request, send } from "../connection/socket.js";
+import { beginLesson } from "../lessons/state.js";
 import { fragment, keepAddress, spareAddress, swapToken, writeAddress } from "./address.js";
 import { change } from "./changes.js";
 import { forgetCurves } from "./curves.js";
@@ -87,6 +88,7 @@ function onExperiment(message, asked) {
     closeRepeats();
     playing.value = false;
   }
+  if ((asked?.type === "open" && !outage.value) || asked?.type === "lesson") beginLesson(message);
   setup.value = message;
   ran.value = null;
   steps.value = message.steps;

@@ -25,6 +25,9 @@ export const choice = computed(() =>
   wanted.value.choice < (layer.value?.choices.length ?? 0) ? wanted.value.choice : 0,
 );
 
+/** The curve picked for each chart, by name. */
+export const wantedCurves = signal(/** @type {string[]} */ ([]));
+
 export const tableShown = signal(false);
 export const adviceShown = signal(false);
 export const pageHidden = signal(document.hidden);

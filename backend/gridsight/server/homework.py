@@ -1,0 +1,68 @@
+"""Takes the exact answer, and all that is measured against it, out of what a page is sent."""
+
+from typing import Any
+
+Fields = dict[str, Any]
+
+_EXACT_LAYERS = {"exact", "error", "wrong", "regret", "best", "sharing", "alike", "shaping", "given"}
+_EXACT_SCORES = (
+    "Best ",
+    "Greedy policy",
+    "Given policy",
+    "Wrong arrows",
+    "Value error",
+    "Regret",
+    "Steps left out of regret",
+    "Cells the bonus misleads",
+    "Chasing the bonus",
+)
+_PLAIN_CURVES = {"return", "length", "earning"}
+
+
+def hides_exact(description: Fields) -> bool:
+    return "exact" in description["experiment"].get("lesson", {}).get("hide", ())
+
+
+def without_exact(kind: str, message: Fields) -> Fields:
+    match kind:
+        case "experiment":
+            return message | {"agents": [_offer(agent) for agent in message["agents"]]}
+        case "frame":
+            return message | {"warnings": [], "agents": [_agent(agent) for agent in message["agents"]]}
+        case "seeds":
+            return message | {"measures": _plain(message["measures"])}
+        case "ran" if message["text"]:
+            return message | {"text": "It has stopped. This lesson does not say whether its answer is right."}
+        case "results":
+            agents = [agent | {"regret": None, "greedy_value": None} for agent in message["results"]["agents"]]
+            warning = "`regret` and `greedy_value` are null: this lesson hides the exact answer."
+            return message | {"results": message["results"] | {"agents": agents, "warnings": [warning]}}
+    return message
+
+
+def _offer(agent: Fields) -> Fields:
+    return agent | {"layers": [layer for layer in agent["layers"] if layer["name"] not in _EXACT_LAYERS]}
+
+
+def _agent(agent: Fields) -> Fields:
+    layer = agent["layer"]
+    return agent | {
+        "layer": {"name": layer["name"]} if layer["name"] in _EXACT_LAYERS else layer,
+        "inspector": [_panel(panel) for panel in agent["inspector"]],
+        "scores": [score for score in agent["scores"] if not score["label"].startswith(_EXACT_SCORES)],
+        "curves": agent["curves"] and _plain(agent["curves"]),
+        "converged": agent["converged"] and "Converged.",
+        "advice": None,
+    }
+
+
+def _panel(panel: Fields) -> Fields:
+    if "exact" not in panel.get("columns", ()):
+        return panel
+    at = panel["columns"].index("exact")
+    columns, *rows = ([*row[:at], *row[at + 1 :]] for row in (panel["columns"], *panel["rows"]))
+    return panel | {"columns": columns, "rows": rows}
+
+
+def _plain(curves: list[Fields]) -> list[Fields]:
+    return [curve for curve in curves if curve["name"] in _PLAIN_CURVES]

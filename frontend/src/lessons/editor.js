@@ -1,0 +1,131 @@
+/** The dialog in which a teacher writes a lesson for the experiment on the page. */
+/** @import { Hidden, Lesson } from "./protocol.js" */
+import { signal } from "@preact/signals";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { cellName } from "../format.js";
+import { html } from "../html.js";
+import { notice, opened, problem, steps } from "../state/store.js";
+import { layer, onBoard, selected, wantedCurves } from "../state/view.js";
+import { lesson, saveLesson } from "./state.js";
+
+const PATH = "lesson";
+const USUAL_STEPS = 1000;
+/** @type {[Hidden, string][]} */
+const HIDEABLE = [
+  ["brushes", "Brushes"],
+  ["world", "World settings"],
+  ["agent", "Agent settings"],
+  ["exact", "The exact answer"],
+];
+
+export const editing = signal(false);
+
+/** What was typed but not saved, kept for as long as the experiment's own lesson stays the same. */
+let unsaved = /** @type {{over: string, draft: Lesson} | null} */ (null);
+
+/** @returns {Lesson} */
+function firstDraft() {
+  if (unsaved?.over === JSON.stringify(lesson.value)) return unsaved.draft;
+  const blank = { title: "", topic: "", question: "", explanation: "", try: [], hide: [] };
+  return lesson.value ?? { ...blank, run: { steps: steps.value || USUAL_STEPS }, ...presentView() };
+}
+
+const presentView = () => ({
+  layer: layer.value?.name ?? null,
+  charts: wantedCurves.value,
+  cell: onBoard(selected.value),
+});
+
+/** @param {HTMLFormElement} form @returns {Lesson} */
+function written(form) {
+  const data = new FormData(form);
+  const text = (/** @type {string} */ name) => String(data.get(name)).trim();
+  return {
+    title: text("title"),
+    topic: text("topic"),
+    question: text("question"),
+    run: { [text("unit")]: Number(text("length")) },
+    explanation: text("explanation"),
+    try: text("try")
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean),
+    hide: /** @type {Hidden[]} */ (data.getAll("hide")),
+    ...presentView(),
+  };
+}
+
+export function Editor() {
+  const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  const draft = useMemo(firstDraft, []);
+  useEffect(() => dialog.current?.showModal(), []);
+  const close = () => dialog.current?.close();
+  const closed = () => {
+    editing.value = false;
+  };
+  /** @param {Event & {currentTarget: HTMLFormElement}} event */
+  function remember({ currentTarget }) {
+    unsaved = { over: JSON.stringify(lesson.value), draft: written(currentTarget) };
+  }
+  /** @param {Lesson | null} result @param {string} text */
+  async function finish(result, text) {
+    if (!(await saveLesson(result, PATH))) return;
+    unsaved = null;
+    notice.value = { text };
+    close();
+  }
+  /** @param {Event & {currentTarget: HTMLFormElement}} event */
+  function save(event) {
+    event.preventDefault();
+    finish(written(event.currentTarget), "This is what your students will see. Share copies its link.");
+  }
+  const remove = () => finish(null, "The lesson is removed. Undo brings it back.");
+  return html`
+    <dialog class="lesson-editor card" ref=${dialog} aria-labelledby="lesson-editor-title" onClose=${closed}
+      onKeyDown=${(/** @type {Event} */ event) => event.stopPropagation()}>
+      <form onSubmit=${save} onInput=${remember}>
+        <h2 id="lesson-editor-title">${lesson.value ? "Edit this lesson" : "Write a lesson"}</h2>
+        <${Fields} draft=${draft} />
+        <p class="note">${whatIsKept()}</p>
+        ${problem.value?.path === PATH && html`<p class="refusal" role="alert">${problem.value.message}</p>`}
+        <div class="group end">
+          ${lesson.value && html`<button type="button" onClick=${remove}>Remove the lesson</button>`}
+          <button type="button" onClick=${close}>Cancel</button>
+          <button class="primary">Save</button>
+        </div>
+      </form>
+    </dialog>`;
+}
+
+function whatIsKept() {
+  const { cell } = presentView();
+  const view = `It opens on the ${layer.value?.title} layer${cell ? `, with cell ${cellName(cell)} selected` : ""}, as the page is now.`;
+  const edits = opened.value.experiment.edits.length;
+  const timed = " Edits made in mid-run happen at their steps; press Reset first to make them from the start.";
+  return edits ? view + timed : view;
+}
+
+/** @param {{draft: Lesson}} props */
+const Fields = ({ draft }) => html`
+  <div class="pair">
+    <label>Title<input type="text" name="title" required maxlength="100" defaultValue=${draft.title} /></label>
+    <label>Topic<input type="text" name="topic" maxlength="100" defaultValue=${draft.topic} /></label>
+  </div>
+  <label>What to predict<textarea name="question" rows="3" maxlength="2000" defaultValue=${draft.question} /></label>
+  <div class="group">
+    <label class="group">Run for
+      <input type="number" name="length" required min="1" max="1000000000" defaultValue=${draft.run.steps ?? draft.run.episodes} />
+    </label>
+    <select name="unit" aria-label="Counted in">
+      <option>steps</option><option selected=${"episodes" in draft.run}>episodes</option>
+    </select>
+  </div>
+  <label>What happened, and why<textarea name="explanation" rows="6" maxlength="5000" defaultValue=${draft.explanation} /></label>
+  <label>Things to try, one on each line<textarea name="try" rows="3" defaultValue=${draft.try.join("\n")} /></label>
+  <fieldset>
+    <legend>Hide from the student</legend>
+    ${HIDEABLE.map(
+      ([part, label]) =>
+        html`<label><input type="checkbox" name="hide" value=${part} defaultChecked=${draft.hide.includes(part)} />${label}</label>`,
+    )}
+  </fieldset>`;

@@ -1,0 +1,67 @@
+/** The lesson beside the grid: predict, run, read why, and try more. */
+/** @import { Lesson } from "./protocol.js" */
+import { computed } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import { count } from "../format.js";
+import { withHats } from "../hats.js";
+import { html } from "../html.js";
+import { Icon } from "../icons.js";
+import { timeUnit } from "../state/agents.js";
+import { readableFrame } from "../state/store.js";
+import { altered, explained, lesson, openLesson, panelOpen, place, runLesson, startOver, syllabus } from "./state.js";
+
+const running = computed(() => Boolean(readableFrame.value?.goal));
+
+/** @param {string} text */
+const paragraphs = (text) => text.split(/\n\s*\n/).map((part) => html`<p>${withHats(part)}</p>`);
+
+export function LessonPanel() {
+  if (!lesson.value || !panelOpen.value) return null;
+  const { title, topic } = lesson.value;
+  const number = place.value < 0 ? "Lesson" : `Lesson ${place.value + 1} of ${syllabus.value.length}`;
+  const close = () => {
+    panelOpen.value = false;
+  };
+  return html`
+    <section class="lesson card" aria-label="Lesson">
+      <div class="row">
+        <span class="note clipped">${number}${topic && ` · ${topic}`}</span>
+        <button class="bare" aria-label="Close the lesson" title="Close" onClick=${close}><${Icon} name="cross" /></button>
+      </div>
+      <h2>${title}</h2>
+      <${Text} lesson=${lesson.value} />
+      <${Buttons} lesson=${lesson.value} />
+    </section>`;
+}
+
+/** @param {{lesson: Lesson}} props */
+function Text({ lesson: { title, question, explanation, try: tries } }) {
+  const box = useRef(/** @type {HTMLElement | null} */ (null));
+  const answer = useRef(/** @type {HTMLElement | null} */ (null));
+  const shown = explained.value;
+  useEffect(() => box.current?.scrollTo({ top: shown ? answer.current?.offsetTop : 0 }), [shown, title]);
+  return html`
+    <div class="lesson-text scrolls" role="group" aria-label="The lesson’s text" tabindex="0" ref=${box}>
+      ${question && html`<h3>Predict</h3>${paragraphs(question)}`}
+      <div aria-live="polite" ref=${answer}>
+        ${shown && explanation && html`<h3>What happened, and why</h3>${paragraphs(explanation)}`}
+        ${shown && tries.length > 0 && html`<h3>Try next</h3><ul>${tries.map((text) => html`<li>${withHats(text)}</li>`)}</ul>`}
+      </div>
+    </div>`;
+}
+
+/** @param {{lesson: Lesson}} props */
+function Buttons({ lesson }) {
+  const { steps, episodes } = lesson.run;
+  const amount = steps ?? episodes ?? 0;
+  const length = `${count(amount)} ${steps ? timeUnit.value : "episode"}${amount === 1 ? "" : "s"}`;
+  const label = running.value ? "Skip to the end" : explained.value ? "Run again" : `Run ${length}`;
+  const next = place.value >= 0 && syllabus.value[place.value + 1];
+  return html`
+    ${altered.value && html`<p class="note altered">You have changed the experiment. <button class="bare" onClick=${startOver}>Start over</button></p>`}
+    <div class="lesson-buttons">
+      <button class=${explained.value ? "" : "primary"} title=${`${length} from the start`}
+        onClick=${() => runLesson(lesson, running.value ? 0 : undefined)}>${label}</button>
+      ${next && html`<button class=${explained.value ? "primary" : ""} title=${next.title} onClick=${() => openLesson(next)}>Next lesson</button>`}
+    </div>`;
+}

@@ -1,0 +1,70 @@
+/** The experiment's lesson: how far the student has got, and what it shows and hides. */
+/** @import { Setup } from "../connection/protocol.js" */
+/** @import { Hidden, Lesson, Listing } from "./protocol.js" */
+import { computed, effect, signal } from "@preact/signals";
+import { request, send } from "../connection/socket.js";
+import { INSPECT, pickBrush } from "../state/brushes.js";
+import { change } from "../state/changes.js";
+import { hello, problem, ran, readableFrame, setup } from "../state/store.js";
+import { adviceShown, selected, tableShown, wanted, wantedCurves } from "../state/view.js";
+
+const RUN_SECONDS = 4;
+/** Tells the end of a lesson's run from that of any other. No request counts this high. */
+const RUN_ID = Number.MAX_SAFE_INTEGER;
+
+export const lesson = computed(() => setup.value?.experiment.lesson ?? null);
+export const panelOpen = signal(true);
+export const explained = signal(false);
+
+/** The experiment as its teacher left it, before any changes by the student. */
+const original = signal(/** @type {Setup | null} */ (null));
+export const altered = computed(() => original.value?.link !== setup.value?.link);
+
+export const syllabus = computed(() => hello.value?.lessons ?? []);
+/** Its place among the shipped lessons, or −1. */
+export const place = computed(() => syllabus.value.findIndex(({ title }) => title === lesson.value?.title));
+
+/** Closing the panel gives the controls back, but not the exact answer. @param {Hidden} part */
+export const hides = (part) => Boolean(lesson.value?.hide.includes(part)) && (panelOpen.value || part === "exact");
+
+/** Sets the stage for an experiment that has just been opened, or given a lesson. @param {Setup} opening */
+export function beginLesson(opening) {
+  const { lesson } = opening.experiment;
+  if (!lesson) return;
+  original.value = opening;
+  panelOpen.value = true;
+  explained.value = tableShown.value = adviceShown.value = false;
+  wanted.value = { layer: lesson.layer ?? "q", choice: 0 };
+  wantedCurves.value = lesson.charts;
+  selected.value = lesson.cell;
+  pickBrush(INSPECT);
+}
+
+/** @param {Listing} listing */
+export const openLesson = ({ link }) => change({ type: "open", link });
+export const startOver = () => change({ type: "open", link: original.value?.link });
+
+/** @param {Lesson | null} written @param {string | null} path where a refusal is shown */
+export const saveLesson = (written, path = null) => change({ type: "lesson", lesson: written }, path);
+
+/** From step 0, with the teacher's edits at their steps and the student's from the start. @param {Lesson} lesson */
+export function runLesson({ run: { steps, episodes } }, seconds = RUN_SECONDS) {
+  const script = original.value?.experiment.edits.filter(({ step }) => step < (steps ?? Infinity));
+  request({ type: "reset", script }, (reply) => {
+    problem.value = reply.type === "error" ? { message: reply.message, path: null } : null;
+    if (problem.value) return;
+    send({ type: "run", id: RUN_ID, until: steps ? "steps" : "episodes", count: steps ?? episodes, seconds });
+  });
+}
+
+// However the run gets there: by the lesson's button, by Play, or by a link to a later step.
+effect(() => {
+  const { steps = Infinity, episodes = Infinity } = lesson.value?.run ?? {};
+  const frame = readableFrame.value?.revision === setup.value?.revision ? readableFrame.value : null;
+  const passed = frame && (frame.steps >= steps || (frame.agents[0].episodes ?? 0) >= episodes);
+  if (passed || (ran.value?.id === RUN_ID && ran.value.finished)) explained.value = true;
+});
+
+effect(() => {
+  if (hides("brushes")) pickBrush(INSPECT);
+});
