@@ -15,8 +15,8 @@ def measure():
     sent = []
     session = Session(sent.append, Compiler(), Parking())
 
-    def seconds_to(step, **message):
-        started, shown = time.perf_counter(), None
+    def seconds_to(step, /, **message):
+        started, shown = time.process_time(), None
         session.receive(json.dumps(message))
         while shown != step:
             session.work()
@@ -24,7 +24,7 @@ def measure():
                 if isinstance(data := sent.pop(0), bytes):
                     shown = decode_frame(data)["steps"]
                     session.receive('{"type": "ack"}')
-        return time.perf_counter() - started
+        return time.process_time() - started
 
     seconds_to(0, type="open")
     seconds_to(STEPS, type="run", until="steps", count=STEPS)

@@ -55,6 +55,10 @@ def test_episodes_cut_too_short():
 
 def test_alpha_too_large_only_where_there_is_chance():
     assert "α is too large to settle" in causes(preset_world("two_rooms"), 50_000, {"alpha": 1})
+    one_door = [
+        row[:5] + ("." if index == 4 else "#") + row[6:] for index, row in enumerate(preset_world("two_rooms")["map"])
+    ]
+    assert "α is too large to settle" in causes(preset_world("two_rooms", map=one_door), 50_000, {"alpha": 1})
     assert causes(preset_world("two_rooms", slip={}), 50_000, {"alpha": 1, **greedy(0.5)}) == {}
 
 

@@ -103,7 +103,9 @@ class Convergence(Goal):
         run = self.run
         if run.stage is not self._stage:
             self._begin()
-        run.advance(min(steps, self._next_look - run.steps), until_idle=True)
+        # An agent changes most while it is young, so its curves get more points there.
+        age = run.steps - max(runner.born for runner in run.stage.runners)
+        run.advance(min(steps, 1 + age // LOOKS_PER_WINDOW, self._next_look - run.steps), until_idle=True)
         if run.stage is not self._stage:
             self._begin()
         elif run.steps == self._next_look:

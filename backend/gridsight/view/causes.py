@@ -14,11 +14,9 @@ from gridsight.parts.features.kind import FeatureSet
 from gridsight.parts.schedules import Constant
 from gridsight.view.layers import wrong_arrows
 from gridsight.view.route import route_of
-from gridsight.view.verdict import FAR_OFF, verdict_on
+from gridsight.view.verdict import CLOSE, FAR_OFF, verdict_on
 from gridsight.world.mdp import END, Kind
 
-RESTLESS = 0.08
-"""The swing in values, as a share of the scale of the exact ones, at which α is blamed."""
 EARLY, MATURE = 5, 50
 """Ages, in steps for each cell and action."""
 FEW_TRIES, SMALL_SHARE = 5, 0.005
@@ -79,11 +77,14 @@ def alpha_too_large(case: Case, learner: Learner) -> Cause | None:
     alpha = getattr(learner.algorithm, "alpha", None)
     if not isinstance(alpha, Constant) or case.age < MATURE:
         return None
-    # A moving average keeps α / (2 − α) of the variance of its samples, however long it runs.
-    variances = np.nan_to_num((case.policy * _sample_variance(learner)).sum(axis=1), nan=0, posinf=0)
-    variances = np.where(case.route.cells & case.comparable, variances, 0) * alpha.value / (2 - alpha.value)
-    visits = learner.visits.sum(axis=1) * case.route.cells
-    jitter, bound = np.sqrt(variances @ visits / max(1, visits.sum())), RESTLESS * learner.value_scale
+    # A moving average keeps this share of the variance of its samples, however long it runs.
+    kept = alpha.value / (2 - alpha.value)
+    # Each value is also part of the samples of the one before it, so the swings add up along the route.
+    handed_on = np.sum((kept * case.scene.mdp.gamma**2) ** np.arange(case.route.cells.sum()))
+    variances = kept * handed_on * (case.policy * _sample_variance(learner)).sum(axis=1) * case.route.cells
+    # Above a half, one unlucky sample outweighs all that came before, so a poor policy needs less to be blamed on α.
+    share = CLOSE if alpha.value > 0.5 and not case.verdict.good else FAR_OFF
+    jitter, bound = np.sqrt(variances[case.route.cells].mean()), share * learner.value_scale
     if jitter <= bound:
         return None
     return Cause(
@@ -163,7 +164,8 @@ def _sample_variance(runner: Runner) -> Floats:
     with np.errstate(invalid="ignore"):
         samples = mdp.reward + mdp.gamma * np.where(mdp.landing == END, 0, after[mdp.landing])
         squares = mdp.chance * (samples - exact.q.reshape(-1)[pair]) ** 2
-    return np.nan_to_num(np.bincount(pair, squares, exact.q.size), nan=0, posinf=0).reshape(exact.q.shape)
+    variances = np.bincount(pair, squares, exact.q.size).astype(float).reshape(exact.q.shape)
+    return np.where(np.isfinite(variances), variances, 0.0)
 
 
 OF_LEARNERS = cut_too_short, goal_never_found, alpha_too_large, too_little_exploration, cells_look_alike

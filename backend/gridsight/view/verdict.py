@@ -32,7 +32,7 @@ def verdict_on(runner: Runner) -> Verdict:
     values = (
         f"values are off by up to {worst}, and by over {figure(margin)} in {off:,} of the {len(errors):,} cells visited"
         if off
-        else f"values are within {worst} of the exact ones in every cell visited"
+        else f"values are within {figure(margin)} of the exact ones in every cell visited"
     )
     evaluation, best = runner.greedy_evaluation(), runner.scene.exact.start_value
     if not evaluation or runner.algorithm.evaluates or not math.isfinite(best):

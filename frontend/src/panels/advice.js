@@ -34,5 +34,5 @@ export function Advice() {
 /** It stays for as long as the run rests at that step. */
 export function Outcome() {
   if (!ran.value?.text || ran.value.steps !== steps.value) return null;
-  return html`<p class="message outcome" role="status"><span>${ran.value.text}</span>${dismissButton(ran)}</p>`;
+  return html`<p class="message ran" role="status"><span>${ran.value.text}</span>${dismissButton(ran)}</p>`;
 }
