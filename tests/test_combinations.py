@@ -81,7 +81,7 @@ def edit_the_world(run, rng):
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_written_combination_runs_through_edits_or_is_refused_with_a_reason(name):
     rng, ran = random.Random(name), 0
-    for seed in range(25):
+    for seed in range(200):
         keys = [key for key in PARTS if rng.random() < (0.4 if key in ALGORITHMS[name].names() else 0.03)]
         agent = {"algorithm": name, **{key: rng.choice(PARTS[key]) for key in keys}}
         world = random_world(seed, actions=rng.choice(ACTIONS))
@@ -97,7 +97,9 @@ def test_a_written_combination_runs_through_edits_or_is_refused_with_a_reason(na
             edit_the_world(viewer.run, rng)
         viewer.run.advance(20)
         assert_sound(viewer, rng)
-    assert ran >= 4
+        if ran == 15:
+            return
+    pytest.fail("Nearly every combination was refused.")
 
 
 def operate(control, config, rng):
