@@ -1,6 +1,9 @@
 """Each layer of the package imports only from those before it, and the engine knows nothing of the web."""
 
 import ast
+import re
+import subprocess
+import sys
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -46,3 +49,10 @@ def test_imports_point_to_earlier_layers(source):
             assert rank(layer_of(name)) <= rank(own), f"{source} imports {name}, which comes after it"
         if library in WEB_LIBRARIES:
             assert rank(own) >= rank("server"), f"{source} imports {name}, which belongs to the server"
+
+
+def test_starting_loads_no_part_of_scipy():
+    """Written as `import scipy`, its parts load on first use, which spares every command a third of its start."""
+    code = "import sys, gridsight.server.serve; print([name for name in sys.modules if name.startswith('scipy.')])"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert not re.search(r"scipy\.(sparse|special|linalg|ndimage)", loaded)

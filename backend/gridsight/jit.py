@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from llvmlite.binding import set_option
+from llvmlite.binding import set_option  # type: ignore[import-untyped]
 from numba.extending import lower_builtin, overload_method, register_jitable, type_callable
 from platformdirs import user_cache_path
 

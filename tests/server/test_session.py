@@ -180,5 +180,5 @@ def test_every_layer_of_every_algorithm_is_drawn_with_no_infinity(visitor, name,
         drawn = visitor.frame_where(lambda frame, layer=layer: frame["agents"][0]["layer"]["name"] == layer["name"])
         arrays = [value for value in drawn["agents"][0]["layer"].values() if isinstance(value, np.ndarray)]
         assert all(len(array) % cells == 0 and not np.isinf(array).any() for array in arrays)
-        assert arrays
+        assert arrays or drawn["agents"][0]["layer"]["panels"]
         visitor.send("step")

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from gridsight.agents.base.algorithm import Estimate
 from gridsight.agents.base.approximation import by_state
@@ -139,7 +139,7 @@ class ActorCritic(TemporalDifference):
 
 
 def chances_by_cell(subject: Subject) -> Floats:
-    return subject.by_cell(softmax(by_state(subject.agent.actor.h, subject.setup), axis=1))
+    return subject.by_cell(scipy.special.softmax(by_state(subject.agent.actor.h, subject.setup), axis=1))
 
 
 def _draw_chances(subject: Subject, look: Look) -> Picture:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
+import scipy
 from pydantic import Field
-from scipy.special import expit
 
 from gridsight.agents.base.algorithm import Estimate
 from gridsight.agents.base.choosing import TABLES_ONLY
@@ -150,7 +150,7 @@ def _draw_policy(subject: Subject, look: Look) -> Picture:
 
 
 def _draw_beta(subject: Subject, look: Look) -> Picture:
-    beta = subject.by_cell(expit(subject.agent.options.stop_logits[:, look.choice]))
+    beta = subject.by_cell(scipy.special.expit(subject.agent.options.stop_logits[:, look.choice]))
     return Picture(beta, unvisited=subject.reading.unvisited, label="β", scale=1)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from gridsight.agents.base.algorithm import Estimate
 from gridsight.agents.base.learning import Learning
@@ -42,7 +42,7 @@ class Learner(Runner):
         self.perception = new_perception(self.setup, self.sensor, self.algorithm.memory)
         self._loops_perception = without_memory(self.perception) if self.algorithm.is_lean else self.perception
         self.senses = self.perception.sensor
-        self._shares: tuple[int, csr_array] | None = None
+        self._shares: tuple[int, scipy.sparse.csr_array] | None = None
         self.agent = self.algorithm.build(self.setup)
         self.shaper = self.algorithm.shaper(self.setup)
         self.replayer = self.algorithm.replayer(self.agent, self.setup, self.shaper)

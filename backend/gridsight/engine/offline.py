@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from gridsight.agents.base.offline import Drawn, Offline
 from gridsight.arrays import Bools, Floats, Ints
@@ -56,7 +56,7 @@ class OfflineLearner(Planner):
         return mean
 
     @cached_property
-    def _shares(self) -> csr_array | None:
+    def _shares(self) -> "scipy.sparse.csr_array | None":
         """[cell, state]. A cell with no sample counts as what it looks like."""
         if self.sensor.observes_cells:
             return None
@@ -64,7 +64,9 @@ class OfflineLearner(Planner):
         samples = np.bincount(self.batch.cells, minlength=len(cells))
         rows = np.append(self.batch.cells, cells[samples == 0])
         states = np.append(self.batch.steps["state"]["id"], state_of[samples == 0])
-        return csr_array((1 / np.maximum(samples, 1)[rows], (rows, states)), (len(cells), self.setup.states))
+        return scipy.sparse.csr_array(
+            (1 / np.maximum(samples, 1)[rows], (rows, states)), (len(cells), self.setup.states)
+        )
 
     def greedy_policy(self) -> Floats:
         def behaviour(states: Ints, points: Floats | None) -> Floats:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import eye_array
+import scipy
 
 from gridsight.agents.base.algorithm import Algorithm, Estimate
 from gridsight.arrays import Bools, Floats, Ints
@@ -78,7 +78,7 @@ class Runner:
 
     @cached_property
     def seen_as(self) -> Any:
-        return eye_array(self.scene.mdp.states)
+        return scipy.sparse.eye_array(self.scene.mdp.states)
 
     @cached_property
     def target(self) -> Solution:

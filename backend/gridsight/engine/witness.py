@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from gridsight.arrays import Floats, Ints
 from gridsight.jit import compiled
@@ -39,17 +39,19 @@ def new_witness(setup: Setup, wanted: bool) -> Witness:
     return Witness(latest.reshape(cells, kept), setup.store.array("arrivals", shape, dtype=np.int64).reshape(-1))
 
 
-def shares_of(witness: Witness, states: int) -> csr_array:
+def shares_of(witness: Witness, states: int) -> "scipy.sparse.csr_array":
     """[cell, state]: the state's share of the cell's latest visits."""
     filled = witness.latest > 0
     counts, columns = filled.sum(axis=1), witness.latest[filled] - 1
-    shares = csr_array((np.ones(len(columns)), columns, np.append(0, counts.cumsum())), (len(counts), states))
+    shares = scipy.sparse.csr_array(
+        (np.ones(len(columns)), columns, np.append(0, counts.cumsum())), (len(counts), states)
+    )
     shares.sum_duplicates()
     shares.data /= np.repeat(counts, np.diff(shares.indptr))
     return shares
 
 
-def weighted_mean(shares: csr_array, by_state: Floats) -> Floats:
+def weighted_mean(shares: "scipy.sparse.csr_array", by_state: Floats) -> Floats:
     """By cell, over the states that have a number; NaN where none has."""
     finite = np.isfinite(by_state)
     with np.errstate(invalid="ignore"):

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import lstsq
+import scipy
 
 from gridsight.arrays import Floats
 from gridsight.jit import compiled
@@ -64,7 +64,7 @@ def best_weights(sums: Regression) -> Floats:
         if sums.gram.shape[1] == 1:
             np.divide(sums.moments, sums.gram[:, 0], out=sums.solution, where=sums.gram[:, 0] > 0)
         else:
-            sums.solution[:] = lstsq(sums.gram, sums.moments, _SINGULAR, lapack_driver="gelsy")[0]
+            sums.solution[:] = scipy.linalg.lstsq(sums.gram, sums.moments, _SINGULAR, lapack_driver="gelsy")[0]
         sums.totals.solved = sums.totals.observations
     return sums.solution
 

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from gridsight.arrays import Bools, Floats
 from gridsight.engine.learner import Learner
@@ -116,7 +116,7 @@ def cells_look_alike(case: Case, learner: Learner) -> Cause | None:
     if case.verdict.good or learner.sensor.truthful or memory.kind != "none" or (seen_as := learner.seen_as) is None:
         return None
     cells, exact = np.flatnonzero(case.comparable), learner.target.values
-    told = csr_array(seen_as)[cells].tocoo()
+    told = scipy.sparse.csr_array(seen_as)[cells].tocoo()
     cell, state = cells[told.row], told.col
     blended = np.bincount(state, told.data * exact[cell])[state] / np.bincount(state, told.data)[state]
     blur = np.bincount(cell, told.data * np.abs(blended - exact[cell]), len(exact))
@@ -131,7 +131,6 @@ def cells_look_alike(case: Case, learner: Learner) -> Cause | None:
 
 
 def features_cannot_fit(case: Case, runner: Runner) -> Cause | None:
-    from scipy.sparse.linalg import lsqr
 
     features, scene = getattr(runner.algorithm, "features", None), case.scene
     if not isinstance(features, FeatureSet) or case.verdict.good or not case.comparable.any():
@@ -143,9 +142,9 @@ def features_cannot_fit(case: Case, runner: Runner) -> Cause | None:
     edges = np.append(vectors.begins, len(vectors.amounts)).astype(np.int64)
     written = np.arange(edges[-1]) < np.repeat(vectors.ends, np.diff(edges))
     shape = len(vectors.begins), int(vectors.features.max(initial=0)) + 1
-    phi = csr_array((vectors.amounts * written, vectors.features, edges), shape)[rows]
+    phi = scipy.sparse.csr_array((vectors.amounts * written, vectors.features, edges), shape)[rows]
     exact, misfit = (runner.target.values - runner.value_shift)[cells], np.zeros(scene.mdp.states)
-    misfit[cells] = np.abs(phi @ lsqr(phi, exact, iter_lim=200)[0] - exact)
+    misfit[cells] = np.abs(phi @ scipy.sparse.linalg.lsqr(phi, exact, iter_lim=200)[0] - exact)
     if not (unfit := misfit > FAR_OFF * runner.value_scale).any():
         return None
     return Cause(

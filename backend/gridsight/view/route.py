@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from gridsight.arrays import Bools, Floats, Ints
 from gridsight.parts.scene import Scene
@@ -27,7 +27,6 @@ class Route(NamedTuple):
 
 def route_of(scene: Scene, policy: Floats) -> Route:
     """Where a policy leads, leaving out unlucky slips."""
-    from scipy.sparse.csgraph import dijkstra
 
     mdp = scene.mdp
     pair: Ints = np.repeat(np.arange(len(mdp.first) - 1), np.diff(mdp.first))
@@ -35,8 +34,8 @@ def route_of(scene: Scene, policy: Floats) -> Route:
     landing = np.where(mdp.landing == END, cell, mdp.landing)
     np.maximum.at(likeliest, pair, mdp.chance)
     taken = (policy.reshape(-1)[pair] > 0) & (mdp.chance >= _LIKELY * likeliest[pair])
-    graph = csr_array((np.ones(taken.sum()), (cell[taken], landing[taken])), (mdp.states, mdp.states))
-    steps_to = dijkstra(graph, indices=np.flatnonzero(mdp.start), unweighted=True, min_only=True)
+    graph = scipy.sparse.csr_array((np.ones(taken.sum()), (cell[taken], landing[taken])), (mdp.states, mdp.states))
+    steps_to = scipy.sparse.csgraph.dijkstra(graph, indices=np.flatnonzero(mdp.start), unweighted=True, min_only=True)
 
     taken &= np.isfinite(steps_to[cell])
     ends = (mdp.landing == END) | (mdp.kind[landing] == Kind.TERMINAL)

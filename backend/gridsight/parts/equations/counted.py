@@ -1,8 +1,7 @@
 """With a table and λ = 0, A and b are just counts of moves. So they are kept as a model, which is sparse."""
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from gridsight.arrays import Bools, Floats
 from gridsight.parts.equations.sums import Sums
@@ -14,7 +13,7 @@ from gridsight.world.mdp import END
 
 def counted_system(counts: Model, gamma: float) -> System:
     visits, moves, rewards = _totals(counts)
-    return System(csr_array(diags_array(visits) - gamma * moves), rewards, visits)
+    return System(scipy.sparse.csr_array(scipy.sparse.diags_array(visits) - gamma * moves), rewards, visits)
 
 
 def start_from_counts(sums: Sums, counts: Model) -> None:
@@ -27,7 +26,7 @@ def trapped(counts: Model, gamma: float) -> Bools:
     if gamma < 1:
         return np.zeros(len(counts.pairs), bool)
     outcomes = counts.outcomes[1 : counts.tally.outcomes + 1]
-    group = connected_components(_totals(counts)[1], connection="strong")[1]
+    group = scipy.sparse.csgraph.connected_components(_totals(counts)[1], connection="strong")[1]
     source, landing = group[outcomes["pair"]], outcomes["landing"]
     return ~np.isin(group, source[(landing == END) | (group[landing] != source)])
 
@@ -39,10 +38,10 @@ def solve_counted(counts: Model, solver: Solver) -> None:
     solve_model(counts._replace(pairs=pairs), solver, np.ones((len(pairs), 1)))
 
 
-def _totals(counts: Model) -> tuple[Floats, csr_array, Floats]:
+def _totals(counts: Model) -> "tuple[Floats, scipy.sparse.csr_array, Floats]":
     """By state: the steps from it, the steps to each other state, and the rewards."""
     outcomes, size = counts.outcomes[1 : counts.tally.outcomes + 1], len(counts.pairs)
     onward = outcomes[outcomes["landing"] != END]
-    moves = csr_array((onward["times"].astype(float), (onward["pair"], onward["landing"])), (size, size))
+    moves = scipy.sparse.csr_array((onward["times"].astype(float), (onward["pair"], onward["landing"])), (size, size))
     rewards = np.bincount(outcomes["pair"], outcomes["times"] * outcomes["reward"], size).astype(float)
     return counts.pairs["times"].astype(float), moves, rewards

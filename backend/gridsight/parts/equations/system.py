@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack, lstsq
+import scipy
 
 from gridsight.arrays import Bools, Floats, Ints
 from gridsight.parts.equations.sums import Sums
@@ -42,11 +42,11 @@ def solve(system: System, initial: Floats, held: Bools | None = None) -> Floats:
         # Scaled so that a state met once counts beside one met a billion times.
         sizes = system.sizes[free]
         A, rest = block(system, free) / sizes[:, None], (system.b - system.A @ initial)[free] / sizes
-        factors, pivots, singular = lapack.dgetrf(A)
-        if singular or lapack.dgecon(factors, np.linalg.norm(A, 1))[0] < _SINGULAR:
-            weights[free] += lstsq(A, rest, _SINGULAR, lapack_driver="gelsy")[0]
+        factors, pivots, singular = scipy.linalg.lapack.dgetrf(A)
+        if singular or scipy.linalg.lapack.dgecon(factors, np.linalg.norm(A, 1))[0] < _SINGULAR:
+            weights[free] += scipy.linalg.lstsq(A, rest, _SINGULAR, lapack_driver="gelsy")[0]
         else:
-            weights[free] += lapack.dgetrs(factors, pivots, rest)[0]
+            weights[free] += scipy.linalg.lapack.dgetrs(factors, pivots, rest)[0]
     return weights
 
 

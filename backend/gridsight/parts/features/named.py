@@ -3,8 +3,7 @@
 from typing import ClassVar, Literal
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+import scipy
 
 from gridsight.arrays import Bools, Floats, Ints
 from gridsight.parts.features.basis import Basis, stored_basis
@@ -82,8 +81,10 @@ def _moves_to(targets: Bools, ahead: Ints, avoiding: Bools) -> Floats:
     """The fewest moves from each cell to a target; ∞ if there is no way."""
     cells = np.flatnonzero(~avoiding)
     edges = ahead[cells].ravel(), np.repeat(cells, ahead.shape[1])
-    backward = csr_array((np.ones(len(edges[0])), edges), (len(ahead), len(ahead)))
-    moves: Floats = dijkstra(backward, indices=np.flatnonzero(targets), unweighted=True, min_only=True)
+    backward = scipy.sparse.csr_array((np.ones(len(edges[0])), edges), (len(ahead), len(ahead)))
+    moves: Floats = scipy.sparse.csgraph.dijkstra(
+        backward, indices=np.flatnonzero(targets), unweighted=True, min_only=True
+    )
     return moves
 
 

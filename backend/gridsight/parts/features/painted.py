@@ -4,8 +4,8 @@ from functools import cached_property
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
+import scipy
 from pydantic import Field
-from scipy.sparse import csr_array
 
 from gridsight.arrays import Floats, Ints
 from gridsight.parts.features.basis import Basis, stored_basis
@@ -45,7 +45,7 @@ class Regions(FeatureSet):
     def basis(self, scene: Scene, columns: int) -> Basis:
         region = np.unique(self.group_numbers(scene.world.shape), return_inverse=True)[1]
         return stored_basis(
-            scene.world.shape, rows_of(csr_array((np.ones(len(region)), (np.arange(len(region)), region))))
+            scene.world.shape, rows_of(scipy.sparse.csr_array((np.ones(len(region)), (np.arange(len(region)), region))))
         )
 
     def learns_over(self, world: World) -> tuple[object, ...]:
@@ -89,7 +89,7 @@ class Custom(FeatureSet):
         (row, col, feature), amounts = self._columns()
         shape = scene.mdp.states, len(self.grids)
         return stored_basis(
-            scene.world.shape, rows_of(csr_array((amounts, (row * scene.mdp.cols + col, feature)), shape))
+            scene.world.shape, rows_of(scipy.sparse.csr_array((amounts, (row * scene.mdp.cols + col, feature)), shape))
         )
 
     def hint(self) -> str | None:
@@ -97,7 +97,7 @@ class Custom(FeatureSet):
 
     def longest(self) -> float:
         (row, col, _), amounts = self._columns()
-        return float(csr_array((amounts**2, (row, col))).max()) if len(amounts) else 1.0
+        return float(scipy.sparse.csr_array((amounts**2, (row, col))).max()) if len(amounts) else 1.0
 
     def learns_over(self, world: World) -> tuple[object, ...]:
         return len(self.grids), any(self.grids), self.marks

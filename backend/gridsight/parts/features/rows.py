@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from gridsight.arrays import Floats, Ints
 from gridsight.jit import compiled
@@ -33,8 +33,8 @@ def blank_rows(vectors: int, room: int) -> FeatureRows:
     return FeatureRows(begins, begins.copy(), np.zeros(vectors * room, np.uint32), np.zeros(vectors * room))
 
 
-def rows_of(matrix: Floats | csr_array) -> FeatureRows:
+def rows_of(matrix: "Floats | scipy.sparse.csr_array") -> FeatureRows:
     """From φ[vector, feature]."""
-    sparse = csr_array(matrix) if isinstance(matrix, np.ndarray) else matrix
+    sparse = scipy.sparse.csr_array(matrix) if isinstance(matrix, np.ndarray) else matrix
     edges = sparse.indptr.astype(np.uint32)
     return FeatureRows(edges[:-1], edges[1:].copy(), sparse.indices.astype(np.uint32), sparse.data)

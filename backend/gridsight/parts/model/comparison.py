@@ -1,7 +1,7 @@
 """The learned model beside the true one."""
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from gridsight.arrays import Floats, Ints
 from gridsight.parts.display import Panel, figure, table, text
@@ -17,9 +17,11 @@ def model_error(model: Model, setup: Setup) -> Floats:
     mdp, size = setup.scene.mdp, setup.scene.mdp.states
     rows, columns, chances, _ = _learned(model, setup)
     shape = (size * mdp.actions, size + 1)
-    learned = csr_array((chances[columns >= 0], (rows[columns >= 0], columns[columns >= 0])), shape)
+    learned = scipy.sparse.csr_array((chances[columns >= 0], (rows[columns >= 0], columns[columns >= 0])), shape)
     true_rows, true_columns, restarts = _true(mdp)
-    true = csr_array((mdp.chance[~restarts], (true_rows[~restarts], true_columns[~restarts])), shape).tocsr()
+    true = scipy.sparse.csr_array(
+        (mdp.chance[~restarts], (true_rows[~restarts], true_columns[~restarts])), shape
+    ).tocsr()
     restarting = np.bincount(true_rows, mdp.chance * restarts, shape[0])
     # T̂ is 0 wherever it has no entry, so the overlap of the two can be summed over its entries alone.
     entries = learned.tocoo()

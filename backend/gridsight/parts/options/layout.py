@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from gridsight.arrays import Bools, Ints
 from gridsight.world.spec import MAX_SIDE, World
@@ -56,7 +56,7 @@ def _to_doorways(rows: tuple[str, ...], walls: str, most_per_room: int) -> Layou
     gaps = _gaps(is_open)
     upright = _gaps(is_open.T).T
     # Gaps that touch would make a doorway more than one step deep.
-    gaps |= upright & ~_whole_runs(upright.T, ndimage.binary_dilation(gaps).T).T
+    gaps |= upright & ~_whole_runs(upright.T, scipy.ndimage.binary_dilation(gaps).T).T
     # A gap that parts no rooms is ordinary floor. Of the rest, those between the largest rooms are kept.
     room_at, gap_at, links = _rooms(is_open, gaps)
     sizes, beside = np.bincount(room_at[room_at >= 0]), dict[int, list[int]]()
@@ -74,7 +74,7 @@ def _to_doorways(rows: tuple[str, ...], walls: str, most_per_room: int) -> Layou
 
 def _runs(cells: Bools) -> Ints:
     """A number, from 1, for each unbroken stretch of a row."""
-    runs: Ints = ndimage.label(cells, [[0, 0, 0], [1, 1, 1], [0, 0, 0]])[0]
+    runs: Ints = scipy.ndimage.label(cells, [[0, 0, 0], [1, 1, 1], [0, 0, 0]])[0]
     return runs
 
 
@@ -91,7 +91,7 @@ def _gaps(is_open: Bools) -> Bools:
     north, south = np.pad(width, ((1, 0), (0, 0)))[:-1], np.pad(width, ((0, 1), (0, 0)))[1:]
     gaps = np.zeros_like(is_open)
     for narrow in range(1, WIDEST_DOORWAY + 1):
-        passage = ndimage.label(width == narrow)[0]
+        passage = scipy.ndimage.label(width == narrow)[0]
         opens_out = (passage > 0) & np.isin(passage, np.intersect1d(passage[north > narrow], passage[south > narrow]))
         middle = np.bincount(passage.ravel(), row.ravel()) // np.maximum(np.bincount(passage.ravel()), 1)
         gaps |= opens_out & (row == middle[passage])
@@ -100,7 +100,7 @@ def _gaps(is_open: Bools) -> Bools:
 
 def _rooms(is_open: Bools, doorways: Bools) -> tuple[Ints, Ints, dict[tuple[int, int], int]]:
     """Each cell's room and doorway, and a key for each (room, doorway) that touch."""
-    room_at, doorway_at = ndimage.label(is_open & ~doorways)[0] - 1, ndimage.label(doorways)[0] - 1
+    room_at, doorway_at = scipy.ndimage.label(is_open & ~doorways)[0] - 1, scipy.ndimage.label(doorways)[0] - 1
     bordered, links = np.pad(room_at, 1, constant_values=NOWHERE).tolist(), dict[tuple[int, int], int]()
     for (row, col), doorway in zip(np.argwhere(doorways).tolist(), doorway_at[doorways].tolist(), strict=True):
         for side, (down, right) in enumerate(_SIDES):

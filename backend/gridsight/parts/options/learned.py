@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, softmax
+import scipy
 
 from gridsight.arrays import Floats, Ints
 from gridsight.jit import compiled
@@ -58,7 +58,7 @@ def new_learned_options(setup: Setup, count: int, temperature: float) -> Learned
     store, shape = setup.store, (setup.states, count, setup.actions)
     q_u, theta = store.array("critic", shape), store.array("policies", shape)
     pi, q = store.array("policy chances", shape), store.array("option values", shape[:2])
-    pi[:] = softmax(theta / temperature, axis=2)
+    pi[:] = scipy.special.softmax(theta / temperature, axis=2)
     pi[setup.scene.exits[setup.cell_of]] = np.arange(setup.actions) == 0
     q[:] = (pi * q_u).sum(axis=2)
     logits, uses = store.array("terminations", shape[:2]), store.array("uses", shape[:2], dtype=np.int64)
@@ -73,4 +73,6 @@ def option_values(options: LearnedOptions) -> Floats:
 def greedy_conduct(options: LearnedOptions) -> Conduct:
     """Each option takes its likeliest moves, and ends by its β."""
     keys = np.broadcast_to(np.arange(options.uses.shape[1]), options.uses.shape)
-    return Conduct(keys, expit(options.stop_logits), options.theta == options.theta.max(axis=2, keepdims=True))
+    return Conduct(
+        keys, scipy.special.expit(options.stop_logits), options.theta == options.theta.max(axis=2, keepdims=True)
+    )

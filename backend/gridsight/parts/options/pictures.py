@@ -1,7 +1,7 @@
 """Layers that show a set of options."""
 
 import numpy as np
-from scipy.ndimage import binary_dilation
+import scipy
 
 from gridsight.arrays import Bools, Floats, Ints
 from gridsight.exact.solution import TIE
@@ -45,7 +45,7 @@ def draw_option(repertoire: Repertoire, number: int) -> Picture:
         return Picture(panels=_notes(layout))
     slots = menu.keys == layout.key[number]
     within, subgoal = slots.any(axis=1), layout.subgoal_at == layout.subgoal[number]
-    rim = binary_dilation((within & (layout.room_at != NOWHERE)).reshape(mdp.rows, mdp.cols)).ravel()
+    rim = scipy.ndimage.binary_dilation((within & (layout.room_at != NOWHERE)).reshape(mdp.rows, mdp.cols)).ravel()
     beta = np.where(within, (menu.betas * slots).sum(axis=1), np.where(rim | subgoal, 1, np.nan))
     starts = np.where((slots & may_start(menu)).any(axis=1), number + 1, NOWHERE)
     return Picture(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import eye_array
+import scipy
 
 from gridsight.arrays import Floats
 from gridsight.parts.options.layout import Layout
@@ -19,7 +19,7 @@ class Repertoire:
 
     @cached_property
     def unrolled(self) -> Unrolled:
-        return Unrolled(self.mdp, conduct_of(self.menu, self.mdp.actions), eye_array(self.mdp.states))
+        return Unrolled(self.mdp, conduct_of(self.menu, self.mdp.actions), scipy.sparse.eye_array(self.mdp.states))
 
     @cached_property
     def best_values(self) -> Floats:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from gridsight.arrays import Floats, Ints
 from gridsight.exact.solution import ties
@@ -85,7 +85,7 @@ def _arrival_values(mdp: Mdp, layout: Layout, cell: Ints, option: Ints) -> Float
 
 def _look_ahead(mdp: Mdp, layout: Layout, values: Floats, cell: Ints, option: Ints) -> Floats:
     """[entry, move]: what each move is worth to the option."""
-    outcomes = csr_array((mdp.chance, np.arange(len(mdp.chance)), mdp.first))
+    outcomes = scipy.sparse.csr_array((mdp.chance, np.arange(len(mdp.chance)), mdp.first))
     each = outcomes[(cell[:, None] * mdp.actions + np.arange(mdp.actions)).ravel()].tocoo()
     landing = mdp.landing[each.col]
     arrived, going = _fates(mdp, layout, option[each.row // mdp.actions], landing)

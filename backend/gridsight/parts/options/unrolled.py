@@ -8,8 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array, csgraph, csr_array, eye_array, vstack
-from scipy.sparse.linalg import splu
+import scipy
 
 from gridsight.arrays import Bools, Floats, Ints
 from gridsight.exact.dissection import z_order
@@ -37,7 +36,7 @@ class Unrolled:
     def __init__(self, mdp: Mdp, conduct: Conduct, seen_as: Any) -> None:
         """`seen_as` is a sparse [cell, state] matrix of chances."""
         self.mdp = mdp
-        sightings = coo_array(seen_as.multiply(mdp.acts[:, None]))
+        sightings = scipy.sparse.coo_array(seen_as.multiply(mdp.acts[:, None]))
         sightings.eliminate_zeros()
         self.state = sightings.col
         self.sighting, self.slot = np.nonzero(conduct.moves[self.state].any(axis=2))
@@ -74,7 +73,7 @@ class Unrolled:
         where = self.sighting[deed]
         choosing = _matrix(1 / np.bincount(where)[where], where, deed, (len(self.state), len(self.slot)))
         rows = (self.goes_on + self.stops @ choosing) @ self.steps + self._restarts()
-        reached = csgraph.breadth_first_order(rows[:, :_LEAK], self.nodes - 1, return_predecessors=False)
+        reached = scipy.sparse.csgraph.breadth_first_order(rows[:, :_LEAK], self.nodes - 1, return_predecessors=False)
         used = np.zeros((self.nodes, 1))
         used[reached] = 1
         return float(values_under(self._graph(rows, used > 0), np.sort(reached).astype(np.int64), used)[-1])
@@ -87,13 +86,17 @@ class Unrolled:
         exists = np.zeros((self.nodes, width), np.bool_)
         exists.flat[row] = True
         placing = _matrix(np.ones(len(row)), row, np.arange(len(row)), (exists.size, len(row)))
-        return plan_for(self._graph(placing @ vstack([self.steps[deed], self._passing()]), exists)).values[:cells]
+        return plan_for(self._graph(placing @ scipy.sparse.vstack([self.steps[deed], self._passing()]), exists)).values[
+            :cells
+        ]
 
     def model(self) -> Callable[[Floats, bool], Floats]:
         """Gives E[γᵏ V(s′)] for each deed, with or without the rewards on the way, as its option runs to its end."""
         cells, passing = self.mdp.states, self._passing()
         # The hair's breadth keeps an option that would run for ages from making this singular.
-        within = splu((eye_array(self.nodes - cells) * (1 + 1e-15) - passing[:, cells:_LEAK]).tocsc())
+        within = scipy.sparse.linalg.splu(
+            (scipy.sparse.eye_array(self.nodes - cells) * (1 + 1e-15) - passing[:, cells:_LEAK]).tocsc()
+        )
 
         def backup(values: Floats, rewarded: bool) -> Floats:
             worth = np.zeros(self.nodes + 2)
@@ -154,7 +157,7 @@ def greedy_evaluation(subject: Subject, conduct: Conduct, q: Floats) -> Callable
 
 
 def _matrix(numbers: Floats, row: Ints, column: Ints, shape: tuple[int, int]) -> Any:
-    matrix = csr_array((numbers, (row, column)), shape)
+    matrix = scipy.sparse.csr_array((numbers, (row, column)), shape)
     matrix.eliminate_zeros()
     return matrix
 

@@ -3,8 +3,8 @@
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
+import scipy
 from pydantic import Field
-from scipy.special import ndtr
 
 from gridsight.arrays import Floats, Ints
 from gridsight.jit import loop
@@ -58,7 +58,9 @@ class PositionNoise(Confusing):
         edges = np.concatenate([-0.5 - margin[::-1], np.arange(cells * fine + 1) / fine - 0.5, cells - 0.5 + margin])
         # Far tails are taken from the near side, where they do not round to 0.
         offsets = (edges - np.arange(cells)[:, None]) / self.sigma
-        chances = np.where(offsets[:, 1:] <= 0, np.diff(ndtr(offsets)), -np.diff(ndtr(-offsets)))
+        chances = np.where(
+            offsets[:, 1:] <= 0, np.diff(scipy.special.ndtr(offsets)), -np.diff(scipy.special.ndtr(-offsets))
+        )
         return (edges[1:] + edges[:-1]) / 2, chances
 
     def describe(self, seen: Seen, scene: Scene) -> dict[str, Any] | None:

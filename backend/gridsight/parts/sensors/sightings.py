@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from gridsight.arrays import Ints
 from gridsight.parts.experience import NO_CELL
@@ -22,7 +22,7 @@ def sightings(settings: SensorSettings, sensor: Sensor, cell_of: Ints) -> Any:
     if settings.truthful:
         state = np.flatnonzero(cell_of != NO_CELL)
         cell = cell_of[state]
-        return csr_array((1 / np.bincount(cell)[cell], (cell, state)), (len(sensor.state_of), states))
+        return scipy.sparse.csr_array((1 / np.bincount(cell)[cell], (cell, state)), (len(sensor.state_of), states))
     if states > MOST_UNCERTAIN_STATES:
         return None
 
@@ -34,5 +34,5 @@ def sightings(settings: SensorSettings, sensor: Sensor, cell_of: Ints) -> Any:
 
     chances = np.hstack([chances_from(first) for first in range(0, states, _STATES_AT_ONCE)])[:, :states]
     chances[chances < _NEGLIGIBLE] = 0
-    matrix = csr_array(chances / np.maximum(chances.sum(axis=1, keepdims=True), _NEGLIGIBLE))
+    matrix = scipy.sparse.csr_array(chances / np.maximum(chances.sum(axis=1, keepdims=True), _NEGLIGIBLE))
     return matrix if matrix.nnz <= _MOST_SIGHTINGS else None
