@@ -1,7 +1,8 @@
 /** The dialog in which a teacher writes a lesson for the experiment on the page. */
 /** @import { Hidden, Lesson } from "./protocol.js" */
 import { signal } from "@preact/signals";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
+import { Dialog } from "../controls/dialog.js";
 import { cellName } from "../format.js";
 import { html } from "../html.js";
 import { notice, opened, problem, steps } from "../state/store.js";
@@ -56,11 +57,8 @@ function written(form) {
 }
 
 export function Editor() {
-  const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const draft = useMemo(firstDraft, []);
-  useEffect(() => dialog.current?.showModal(), []);
-  const close = () => dialog.current?.close();
-  const closed = () => {
+  const close = () => {
     editing.value = false;
   };
   /** @param {Event & {currentTarget: HTMLFormElement}} event */
@@ -81,20 +79,17 @@ export function Editor() {
   }
   const remove = () => finish(null, "The lesson is removed. Undo brings it back.");
   return html`
-    <dialog class="lesson-editor card" ref=${dialog} aria-labelledby="lesson-editor-title" onClose=${closed}
-      onKeyDown=${(/** @type {Event} */ event) => event.stopPropagation()}>
-      <form onSubmit=${save} onInput=${remember}>
-        <h2 id="lesson-editor-title">${lesson.value ? "Edit this lesson" : "Write a lesson"}</h2>
+    <${Dialog} title=${lesson.value ? "Edit this lesson" : "Write a lesson"} onClose=${close}>
+      <form class="lesson-editor" onSubmit=${save} onInput=${remember}>
         <${Fields} draft=${draft} />
         <p class="note">${whatIsKept()}</p>
         ${problem.value?.path === PATH && html`<p class="refusal" role="alert">${problem.value.message}</p>`}
         <div class="group end">
           ${lesson.value && html`<button type="button" onClick=${remove}>Remove the lesson</button>`}
-          <button type="button" onClick=${close}>Cancel</button>
           <button class="primary">Save</button>
         </div>
       </form>
-    </dialog>`;
+    <//>`;
 }
 
 function whatIsKept() {
