@@ -120,11 +120,14 @@ class Simulator:
         }"""
         return max(self.grid.locator("canvas").evaluate(read, self.point(cell))[:3]) < 90
 
-    def export(self, item):
+    def download(self, item):
         self.press("Export")
         with self.page.expect_download() as download:
             self.page.get_by_role("button", name=item).click()
-        return json.loads(Path(download.value.path()).read_text(encoding="utf-8"))
+        return Path(download.value.path()).read_bytes()
+
+    def export(self, item):
+        return json.loads(self.download(item))
 
     def results(self):
         return without_timing(self.export("Results"))

@@ -155,3 +155,19 @@ def test_a_phone_draws_by_touch_and_nothing_overflows(visit):
     sim.page.touchscreen.tap(*sim.point((2, 2)))
     assert sim.tile((2, 2)) == "#"
     assert sim.page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_an_infinite_exact_value_is_shown(sim):
+    sim.open({"world": {"map": ["S.."], "step_reward": -1, "gamma": 1}, "agents": ROOM["agents"]})
+    expect(sim.page.locator(".inspector").get_by_role("row", name="value")).to_contain_text("−∞")
+    expect(sim.page.locator(".scores .row", has_text="Best possible")).to_contain_text("−∞")
+
+
+def test_a_highlight_under_a_superscript_stays_on_one_line(sim):
+    height = r"""async () => {
+        const [{h, render}, {Formula}] = await Promise.all([import("preact"), import("./src/panels/formula.js")]);
+        const holder = document.body.appendChild(document.createElement("div"));
+        render(h(Formula, {text: "\\sample{a + b + c}^{T}"}), holder);
+        return holder.querySelector("msup").getBoundingClientRect().height;
+    }"""
+    assert sim.open(ROOM).page.evaluate(height) < 30

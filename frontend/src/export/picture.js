@@ -77,7 +77,7 @@ function drawCaption(scene, index, steps) {
   const facts = [offer?.title, offer?.choices[choice.value], `${timeUnit.value} ${count(steps)}`];
   const room = camera.width - 2 * camera.left;
   setText(scene, 15, theme.ink, 600);
-  pen.fillText(name, camera.left, 18 - CAPTION, room);
+  pen.fillText(name.trim(), camera.left, 18 - CAPTION, room);
   setText(scene, 12, theme.muted);
   pen.fillText(facts.filter(Boolean).join(" · "), camera.left, 36 - CAPTION, room);
 }

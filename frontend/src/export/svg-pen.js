@@ -41,7 +41,6 @@ export class SvgPen {
   constructor({ width, height }) {
     const corners = { "stroke-linecap": "round", "stroke-linejoin": "round" };
     this.#root = element("svg", { width, height, viewBox: `0 0 ${width} ${height}`, fill: "none", ...corners });
-    this.#root.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
   }
 
   toString() {

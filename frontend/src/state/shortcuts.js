@@ -1,4 +1,5 @@
 /** Keys that work anywhere on the page, unless the control in focus has a use for them. */
+import { hides } from "../lessons/state.js";
 import { focus } from "./agents.js";
 import { COMMON_BRUSHES, pickBrush } from "./brushes.js";
 import { redo, undo } from "./changes.js";
@@ -29,7 +30,7 @@ function shortcutFor({ key, target, ctrlKey, metaKey, shiftKey }) {
   const onPage = { "?": toggleKeys, p: togglePresenting, g: goToGrid }[key.toLowerCase()];
   if (onPage) return onPage;
   const numbered = COMMON_BRUSHES[Number(key) - 1];
-  if (numbered) return () => pickBrush(numbered);
+  if (numbered && !hides("brushes")) return () => pickBrush(numbered);
   if (within("input, .scrolls")) return undefined;
   if (key === ".") return step;
   if (key === ",") return back;
