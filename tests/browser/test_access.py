@@ -125,6 +125,9 @@ def test_presenting_enlarges_the_type_and_still_draws_where_it_is_told(sim):
     usual = story.bounding_box()["height"]
     sim.press("Present")
     assert story.bounding_box()["height"] > 1.2 * usual
+    expect(sim.box("Discount γ")).to_be_hidden()
+    sim.press("Settings")
+    expect(sim.box("Discount γ")).to_be_visible()
     assert sim.page.evaluate(OVERFLOWING) == []
     sim.draw("Wall", (3, 4))
     sim.press("Present")

@@ -7,8 +7,9 @@ import { hasDiagonals } from "./draw-colors.js";
 import { eachCell, eachOpenCell, greatest, ROOM, setText } from "./scene.js";
 
 /** Whether each action has room for its own number. @param {Scene} scene */
-export const showsActionNumbers = ({ layer, camera, board }) =>
-  Boolean(layer.actions) && camera.size >= ROOM.actionNumbers * (hasDiagonals(board.actions) ? 1.6 : 1);
+export const showsActionNumbers = ({ layer, camera, board, type }) =>
+  Boolean(layer.actions) &&
+  camera.size >= ROOM.actionNumbers * Math.sqrt(type) * (hasDiagonals(board.actions) ? 1.6 : 1);
 
 /** Whether each cell shows its one number. @param {Scene} scene */
 export const showsCellNumbers = ({ layer, camera }) =>

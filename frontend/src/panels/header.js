@@ -6,21 +6,24 @@ import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { Lessons } from "../lessons/list.js";
 import { change } from "../state/changes.js";
-import { presenting, toggleKeys, togglePresenting } from "../state/display.js";
+import { presenting, settingsShown, toggleKeys, togglePresenting, toggleSettings } from "../state/display.js";
 import { openFile } from "../state/files.js";
 import { hello, opened } from "../state/store.js";
 import { Worksheet } from "../worksheet/worksheet.js";
 import { KeySheet } from "./key-sheet.js";
 import { QrCode } from "./qr-code.js";
 import { Share } from "./share.js";
-import { StepCounter, Transport } from "./transport.js";
+import { Transport } from "./transport.js";
 
 export function Header() {
   return html`
     <header>
-      <div class="group"><h1>Gridsight</h1><${Worlds} /><${Lessons} /><span class="desk-work"><${OpenButton} /><${Worksheet} /></span></div>
+      <div class="group"><h1>Gridsight</h1><${Worlds} /><${Lessons} /></div>
       <${Transport} />
-      <div class="group end"><${StepCounter} /><${Export} /><${Share} /><${DisplayButtons} /></div>
+      <div class="group end">
+        <span class="desk-work"><${OpenButton} /><${Worksheet} /><${Export} /></span>
+        <${Share} /><${DisplayButtons} />
+      </div>
     </header>
     <${KeySheet} />
     <${QrCode} />`;
@@ -28,10 +31,13 @@ export function Header() {
 
 function DisplayButtons() {
   return html`
+    ${presenting.value && html`<button class="wide-only" aria-pressed=${settingsShown.value} onClick=${toggleSettings}>Settings</button>`}
     <button class="square wide-only" aria-label="Present" title="Present in large type (P)" aria-pressed=${presenting.value} onClick=${togglePresenting}>
       <${Icon} name="present" />
     </button>
-    <button class="square wide-only" aria-label="Keyboard shortcuts" title="Keyboard shortcuts (?)" onClick=${toggleKeys}><${Icon} name="keys" /></button>`;
+    <span class="desk-work">
+      <button class="square wide-only" aria-label="Keyboard shortcuts" title="Keyboard shortcuts (?)" onClick=${toggleKeys}><${Icon} name="keys" /></button>
+    </span>`;
 }
 
 function Worlds() {

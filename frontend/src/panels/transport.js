@@ -30,6 +30,7 @@ export function Transport() {
         <${Slider} label="Speed" text=${speed.value === null ? "flat out" : `${speed.value} steps a second`}
           min=${0} max=${SPEEDS.length - 1} step=${1} value=${SPEEDS.indexOf(speed.value)} onInput=${setSpeed} />
         <span class="rate">${speedText}</span>
+        <${StepCounter} />
       </div>
     </div>`;
 }
@@ -37,7 +38,7 @@ export function Transport() {
 const born = computed(() => frame.value?.agents[0].born ?? 0);
 
 /** A planner that took over in mid-run counts its own sweeps, which is the k of its V_k. */
-export function StepCounter() {
+function StepCounter() {
   const { acts } = opened.value.agents[0];
   const shown = steps.value - (acts || comparing.value ? 0 : born.value);
   return html`<span class="counter" data-steps=${steps.value}>${timeUnit.value} ${count(shown)}</span>`;
