@@ -38,6 +38,7 @@ def tour(sim):
     page = sim.open(ROOM, step=500).page
     sim.unfold()
     sim.press("Q-table", "Why is it not learning?")
+    sim.grid.scroll_into_view_if_needed()
     sim.drag((1, 1))
     expect(page.get_by_text("Where each move leads")).to_be_attached()
     yield "one agent"
