@@ -32,6 +32,13 @@ class Classroom:
     def again(self, changes=None, **length):
         return Classroom(self.name, changes, **length)
 
+    def then(self, changes, steps):
+        """Changes settings where the runs now stand, and goes on."""
+        for run in self.runs:
+            run.change(changed(run.stage.config, changes))
+            run.advance(steps)
+        return self
+
     def measure(self, of):
         return np.array([[of(runner) for runner in run.stage.runners] for run in self.runs]).swapaxes(0, 1)
 

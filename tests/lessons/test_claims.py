@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
 from gridsight.lessons import lessons
 from gridsight.view.layers import layers_of
+from gridsight.view.movement import movement
 from tests.lessons.classroom import Classroom, usually
 
 
@@ -62,6 +64,7 @@ def test_off_policy(lesson):
     lesson.says("0.49", lesson.greedy)
     lesson.says("0.49", lesson.best)
     assert (lesson.error < 0.05).all()
+    assert (lesson.then({"agents.0.explore.epsilon": 0}, 3000).returns(last=200) > 0.8).all()
     assert (abs(lesson.again({"agents.0.algorithm": "sarsa"}).values(2, 0)) < 0.1).all()
 
 
@@ -72,6 +75,8 @@ def test_cliff(lesson):
     q_learning, sarsa = lesson.returns(last=2000)
     lesson.says("−50", q_learning, rel=0.1)
     lesson.says("−21", sarsa, rel=0.1)
+    greedy = lesson.then({"agents.0.explore.epsilon": 0, "agents.1.explore.epsilon": 0}, 3000)
+    assert np.greater(*greedy.returns(last=100)).all()
 
 
 def test_exploration(lesson):
@@ -93,6 +98,8 @@ def test_features_generalise(lesson):
     never_ending = -0.02 / (1 - 0.95)
     np.testing.assert_allclose(table, never_ending, atol=1e-3)
     np.testing.assert_allclose(lesson.again(steps=10_000).greedy, lesson.best)
+    moved = lesson.then({"world.map.0": "..........", "world.map.9": "S........G"}, 1)
+    np.testing.assert_allclose(moved.greedy[1], moved.best)
 
 
 def test_features_mislead(lesson):
@@ -116,6 +123,25 @@ def test_least_squares(lesson):
     assert (lesson.again({"agents.1.features.degree": 4}).error[1] < lesson.error[1]).all()
 
 
+def test_noisy_observations(lesson):
+    learning, stopped = 20_000 / (lesson.episodes - lesson.again(steps=20_000).episodes)
+    assert usually(learning > 1.5 * stopped)
+    lesson.says("60", learning, rel=0.15)
+    lesson.says("23", stopped, rel=0.05)
+    watched = lesson.again(steps=19_999)
+    np.testing.assert_allclose(watched.greedy, lesson.best)
+    misled, stays_right = np.any([watched.then({}, 2000).measure(_points_at_a_wall) for _ in range(10)], axis=0)
+    assert usually(misled & ~stays_right)
+    assert (lesson.then({"sensor.sigma": 0.3}, 20_000).lengths(last=200) < 18).all()
+    np.testing.assert_allclose(lesson.then({"sensor": "exact"}, 20_000).greedy, lesson.best)
+
+
+def _points_at_a_wall(learner):
+    south = learner.reading.greedy[:, learner.scene.world.actions.index("S")]
+    width = learner.scene.world.shape[1]
+    return (south[:-width] & learner.scene.walls[width:]).any()
+
+
 def test_irrelevant_variable(lesson):
     lesson.says("27", lesson.episodes[0], rel=0.05)
     lesson.says("270", lesson.episodes[1], rel=0.05)
@@ -133,3 +159,127 @@ def test_memory(lesson):
     assert (lesson.greedy[0] < 3 * lesson.greedy[1]).all()
     assert (lesson.again({"agents.1.memory.length": 6}).lengths(last=100)[1] > 25).all()
     np.testing.assert_allclose(lesson.again({"sensor": "exact"}).greedy, lesson.best, rtol=0.05)
+
+
+def test_beliefs(lesson):
+    lesson.says("5.4", lesson.lengths(last=200), rel=0.05)
+    assert lesson.best == pytest.approx(-3.7, abs=0.05)
+    assert np.count_nonzero(movement(lesson.runs[0].stage.runners[0])["belief"]) == 9
+    assert lesson.again({"sensor.flip": 0.2}).lengths(last=200).mean() == pytest.approx(7, rel=0.1)
+    assert lesson.again({"sensor": "blind"}).lengths(last=200).mean() == pytest.approx(20, rel=0.1)
+
+
+def test_lstd(lesson):
+    lstd, slow, fast = lesson.error
+    assert usually((lstd < fast) & (fast < slow))
+    lesson.says("0.4", lstd, rel=0.15)
+    lesson.says("9", slow)
+    lesson.says("0.9", fast, rel=0.15)
+    lstd, slow, fast = lesson.again(episodes=300).error
+    assert usually(slow < fast)
+
+
+def test_lspi(lesson):
+    first, second = lesson.again(steps=1), lesson.again(steps=2)
+    assert not any(run.idle for run in first.runs)
+    assert all(run.idle for run in second.runs)
+    assert (first.values(0, 0) < 0.6 * lesson.exact(0, 0)).all()
+    np.testing.assert_allclose([first.greedy, lesson.greedy], lesson.best)
+    assert usually(lesson.again({"agents.0.features.degree": 1}).greedy[0] < lesson.best - 0.1)
+    assert usually(lesson.again({"agents.0.samples": 50}).error[0] > 3 * lesson.error[0])
+
+
+def test_options(lesson):
+    options, moves = lesson.episodes
+    assert (options > 5 * moves).all()
+    lesson.says("90", options, rel=0.1)
+    lesson.says("4", moves, rel=0.25)
+    options, moves = lesson.again(steps=50_000).lengths(last=300)
+    assert usually(moves < 1.25 * options)
+
+
+def test_options_limit(lesson):
+    assert all(run.idle for run in lesson.runs)
+    alone, with_moves = lesson.greedy
+    lesson.says("0.020", alone)
+    lesson.says("0.056", with_moves)
+    np.testing.assert_allclose(with_moves, lesson.best)
+    to_the_goal = {"kind": "subgoals", "cells": [[9, 9]], "primitives": False}
+    np.testing.assert_allclose(lesson.again({"agents.0.options": to_the_goal}).greedy, lesson.best)
+
+
+def test_option_critic(lesson):
+    def after_the_move(changes=None):
+        room = lesson.again(changes, steps=100_000)
+        before = room.episodes
+        return room.then({}, 20_000).episodes - before
+
+    critic, sarsa = after_the_move()
+    assert usually(critic > sarsa)
+    lesson.says("750", critic, rel=0.15)
+    lesson.says("300", sarsa, rel=0.2)
+    for run in lesson.runs:
+        learner = run.stage.runners[0]
+        stop_chances = expit(learner.agent.options.stop_logits[learner.scene.acts])
+        assert np.mean(abs(stop_chances - 0.5) < 0.15) > 0.5
+    one_option, exploring = after_the_move({"agents.0.count": 1, "agents.1.explore": "epsilon_greedy"}).mean(axis=1)
+    assert one_option < 1.2 * sarsa.mean() < exploring < critic.mean()
+
+
+def test_shaping_helps(lesson):
+    plain, shaped = lesson.episodes
+    lesson.says("12", plain)
+    lesson.says("150", shaped, rel=0.1)
+    half = lesson.again({"agents.1.shaping.scale": 0.5}).episodes[1]
+    assert ((3 * plain < half) & (half < shaped)).all()
+    for scale in (1, -1):
+        late = lesson.again({"agents.1.shaping.scale": scale}, steps=200_000)
+        np.testing.assert_allclose(*late.lengths(last=1000), rtol=0.05)
+
+
+def test_shaping_breaks(lesson):
+    bonus, potential = lesson.greedy
+    lesson.says("0", bonus)
+    assert (bonus < 1e-9).all()
+    lesson.says("1.58", lesson.values(1, 2)[0])
+    np.testing.assert_allclose(potential, lesson.best)
+    np.testing.assert_allclose(lesson.again({"agents.0.shaping.scale": 0.3}).greedy, lesson.best)
+
+
+def test_shaping_initial_values(lesson):
+    for run in lesson.runs:
+        shaped, started = run.stage.runners
+        np.testing.assert_array_equal(shaped.visits, started.visits)
+        gap = (started.reading.q - shaped.reading.q - shaped.shaper.grid[:, None])[shaped.scene.acts]
+        np.testing.assert_allclose(gap, 0, atol=1e-9)
+    shaped, started = lesson.values(2, 0)
+    lesson.says("−4", started - shaped)
+    assert usually(np.not_equal(*lesson.again({"agents.0.shaping.scale": 1}).regret))
+
+
+def test_replay(lesson):
+    plain, replaying = lesson.episodes
+    assert usually(replaying > 4 * plain)
+    lesson.says("12", plain, rel=0.15)
+    lesson.says("120", replaying, rel=0.2)
+    np.testing.assert_array_equal(*lesson.again(episodes=1).lengths(last=1))
+    assert usually(lesson.again({"agents.1.replay.updates": 1}).episodes[1] > plain)
+
+
+def test_replay_sarsa(lesson):
+    plain, uniform, recent = lesson.values(0, 0)
+    np.testing.assert_allclose(plain, -4, atol=0.01)
+    assert ((uniform < recent) & (recent < plain)).all()
+    lesson.says("−4.8", uniform, rel=0.02)
+    lesson.says("−4.3", recent, rel=0.02)
+    for cure in ({"agents.1.algorithm": "q_learning"}, {"agents.1.replay.capacity": 500}):
+        np.testing.assert_allclose(lesson.again(cure).values(0, 0)[1], -4, atol=0.01)
+
+
+def test_traces(lesson):
+    assert (lesson.measure(lambda learner: (learner.reading.values > 0).sum()).T == [1, 10]).all()
+    for figure, col in {"0.5": 9, "0.4": 8, "0.32": 7, "0.07": 0}.items():
+        lesson.says(figure, lesson.values(0, col)[1])
+    assert (lesson.again(episodes=9).values(0, 0)[0] == 0).all()
+    assert (lesson.again(episodes=10).values(0, 0)[0] > 0).all()
+    assert (lesson.again({"agents.1.lambda": 1}).values(0, 0)[1] == 0.5).all()
