@@ -27,7 +27,8 @@ OVERFLOWING = """() => {
         parent && (getComputedStyle(parent).overflowX !== "visible" || isHeld(parent));
     return [...document.body.querySelectorAll("*")].filter((element) => {
         const {left, right} = element.getBoundingClientRect();
-        const spills = element.matches("dialog, .popup, aside, button") && element.scrollWidth > element.clientWidth + 1;
+        const isBox = element.matches("dialog, .popup, aside, button");
+        const spills = isBox && element.scrollWidth > element.clientWidth + 1;
         return spills || ((left < -0.5 || right > width + 0.5) && !isHeld(element));
     }).map(({outerHTML}) => outerHTML.slice(0, 100));
 }"""
