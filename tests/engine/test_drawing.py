@@ -54,3 +54,24 @@ def test_another_algorithm_keeps_the_chosen_settings_that_it_can_use():
     sarsa = written(with_settings(config, {"agents.0.algorithm": "sarsa"}))["agents"][0]
     planner = written(with_settings(config, {"agents.0.algorithm": "policy_evaluation"}))["agents"][0]
     assert (sarsa["alpha"], planner["policy"]) == (0.4, "optimal")
+
+
+def test_painted_start_sets_and_stop_chances_stay_with_their_subgoals():
+    starts, stops = [["I...."], [".I..."]], [[], [[0, 0, 0.5, 0, 0]]]
+    options = {"kind": "subgoals", "cells": [[0, 4], [0, 3]], "initiation": starts, "termination": stops}
+    config = config_of(small("S...G"), algorithm="smdp_q", options=options)
+    left = with_marks(config, "agents.0.options.cells", [(0, 4)], False).agents[0].options
+    assert (left.initiation, left.termination) == ([starts[1], []], [stops[1], []])
+    assert with_size(config, 1, 4).agents[0].options.initiation == [[".I.."], []]
+
+
+def test_a_start_set_painted_ahead_waits_for_its_subgoal():
+    config = config_of(small("S...G"), algorithm="smdp_q", options={"kind": "subgoals", "initiation": [["I...."]]})
+    assert with_marks(config, "agents.0.options.cells", [(0, 3)], True).agents[0].options.initiation == [["I...."]]
+
+
+def test_a_painting_stays_with_its_doorway_when_an_earlier_one_opens():
+    starts = ["......I.", "........", "........"]
+    config = config_of(small("..#..#../S.#....G/..#..#.."), algorithm="smdp_q", options={"initiation": [[], starts]})
+    opened = with_tiles(config, [(1, 2)], Tile())
+    assert opened.agents[0].options.initiation == [[], [], [], starts]

@@ -7,7 +7,7 @@ from gridsight.engine.config import Config
 from gridsight.engine.paths import changed
 from gridsight.engine.switching import with_settings
 from gridsight.errors import InputError
-from gridsight.parts.painting import Cells, Painted, painted_fields
+from gridsight.parts.painting import Cells, EachPainted, Painted, painted_fields, renumbered
 from gridsight.parts.part import Part
 from gridsight.world import strokes
 from gridsight.world.spec import Tile
@@ -15,20 +15,34 @@ from gridsight.world.spec import Tile
 
 def with_tiles(config: Config, cells: Cells, tile: Tile, only: bool = False) -> Config:
     _check_on_map(config, cells)
-    return changed(config, _in_world(strokes.painted(config.world, cells, tile, only)))
+    return _followed(config, changed(config, _in_world(strokes.painted(config.world, cells, tile, only))))
 
 
 def with_marks(config: Config, path: str, cells: Cells, mark: Any) -> Config:
     _check_on_map(config, cells)
     for where, value, brush in _paintings(config):
         if where == path:
-            return with_settings(config, {path: brush.marked(value, config.world.shape, cells, mark)})
+            return _followed(
+                config, with_settings(config, {path: brush.marked(value, config.world.shape, cells, mark)})
+            )
     raise InputError("cannot be painted", path)
 
 
 def with_size(config: Config, rows: int, cols: int) -> Config:
     fitted = {path: brush.fitted(value, (rows, cols)) for path, value, brush in _paintings(config)}
-    return changed(config, _in_world(strokes.resized(config.world, rows, cols)) | fitted)
+    return _followed(config, changed(config, _in_world(strokes.resized(config.world, rows, cols)) | fitted))
+
+
+def _followed(before: Config, after: Config) -> Config:
+    """Where a gesture has renumbered what paintings belong to, as it can options, they go along."""
+    earlier, changes = dict(_parts(before)), {}
+    for path, part in _parts(after):
+        for key, name in part.names().items():
+            each, entries = part.note(name, EachPainted), getattr(part, name)
+            if each and each.owners and any(entries):
+                owners = each.owners(earlier[path], before.world), each.owners(part, after.world)
+                changes[f"{path}.{key}"] = renumbered(entries, *owners)
+    return changed(after, changes) if changes else after
 
 
 def _in_world(changes: dict[str, Any]) -> dict[str, Any]:
@@ -42,8 +56,13 @@ def _check_on_map(config: Config, cells: Cells) -> None:
 
 
 def _paintings(config: Config) -> Iterator[tuple[str, Any, Painted]]:
+    for path, part in _parts(config):
+        yield from ((f"{path}.{key}".rstrip("."), value, brush) for key, value, brush in painted_fields(part))
+
+
+def _parts(config: Config) -> Iterator[tuple[str, Part]]:
     waiting: list[tuple[str, Part]] = [(f"agents.{index}", agent) for index, agent in enumerate(config.agents)]
     while waiting:
         path, part = waiting.pop()
-        yield from ((f"{path}.{key}".rstrip("."), value, brush) for key, value, brush in painted_fields(part))
+        yield path, part
         waiting += [(f"{path}.{key}", inner) for key, inner in part.parts().items() if isinstance(inner, Part)]

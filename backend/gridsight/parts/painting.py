@@ -11,6 +11,8 @@ from gridsight.world.actions import ACTIONS
 from gridsight.world.spec import World
 from gridsight.world.strokes import fit
 
+MOST_ENTRIES = 32
+"""Of a list whose entries have owners."""
 Cells = Sequence[tuple[int, int]]
 Palette = list[dict[str, Any]] | None
 
@@ -118,6 +120,8 @@ class EachPainted:
     """A list whose every entry is painted. Entry i is shown as choice i of the layer."""
 
     entry: Painted
+    owners: Callable[[Any, World], list[int]] | None = None
+    """From the settings that hold the list, a lasting key for what each entry belongs to, if edits renumber those."""
 
 
 def painted_fields(settings: Settings) -> Iterator[tuple[str, Any, Painted]]:
@@ -129,3 +133,12 @@ def painted_fields(settings: Settings) -> Iterator[tuple[str, Any, Painted]]:
             yield ("" if settings.bare == name else key), value, painted
         elif each := settings.note(name, EachPainted):
             yield from ((f"{key}.{index}", entry, each.entry) for index, entry in enumerate(value))
+
+
+def renumbered(entries: list[Any], before: list[int], after: list[int]) -> list[Any]:
+    """Each entry at its owner's new place. One that has no owner yet stays where it is, unless that place is taken."""
+    places = {owner: place for place, owner in enumerate(after)}
+    moved = {place: entry for place, entry in enumerate(entries) if place >= len(before) and entry}
+    moved |= {places[owner]: entry for owner, entry in zip(before, entries, strict=False) if owner in places and entry}
+    length = min(max(len(entries), max(moved, default=0) + 1), MOST_ENTRIES)
+    return [moved.get(place, []) for place in range(length)]

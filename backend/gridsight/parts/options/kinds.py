@@ -11,7 +11,7 @@ from gridsight.parts.options.layout import NOWHERE, Layout, to_cells, to_doorway
 from gridsight.parts.options.menu import new_menu
 from gridsight.parts.options.repertoire import Repertoire
 from gridsight.parts.options.steering import steer
-from gridsight.parts.painting import EachPainted, PaintedCells, PaintedNumbers, PaintedSigns
+from gridsight.parts.painting import MOST_ENTRIES, EachPainted, PaintedCells, PaintedNumbers, PaintedSigns
 from gridsight.parts.part import Context, Part
 from gridsight.parts.scene import Scene
 from gridsight.schema import Cell, Chance, Flag, Kinds, Shown
@@ -21,7 +21,6 @@ MOST_PER_CELL = 16
 MOST_PAIRS = 2**18
 """Of a cell and an option, which leaves four options to a cell on the largest map."""
 MOST_OBSERVATIONS = 2**16
-_MOST_PAINTED = 32
 _MOST_REMEMBERED = 16
 _MAY_START = "I"
 _INITIATION = PaintedSigns(
@@ -47,12 +46,18 @@ def check_sensor(context: Context) -> None:
         raise InputError(f"options take at most {MOST_OBSERVATIONS:,} different observations, not {count:,}")
 
 
+def _keys(options: "Options", world: World) -> list[int]:
+    return [int(key) for key in options.layout(world).key]
+
+
 class Options(Part):
     primitives: Annotated[
         Flag, Shown("Single moves too", "Without them it moves a step at a time only where no option can start.")
     ] = True
-    initiation: Annotated[list[list[str]], Field(max_length=_MOST_PAINTED), EachPainted(_INITIATION)] = [[]]
-    termination: Annotated[list[list[list[Chance]]], Field(max_length=_MOST_PAINTED), EachPainted(_TERMINATION)] = [[]]
+    initiation: Annotated[list[list[str]], Field(max_length=MOST_ENTRIES), EachPainted(_INITIATION, _keys)] = [[]]
+    termination: Annotated[
+        list[list[list[Chance]]], Field(max_length=MOST_ENTRIES), EachPainted(_TERMINATION, _keys)
+    ] = [[]]
 
     def layout(self, world: World) -> Layout:
         raise NotImplementedError
@@ -96,7 +101,7 @@ class Hallways(Options):
 
 
 class Subgoals(Options):
-    title: ClassVar[str] = "To sub-goals that I click"
+    title: ClassVar[str] = "To my sub-goals"
     kind: Literal["subgoals"] = "subgoals"
     cells: Annotated[list[Cell], PaintedCells("Sub-goal", "rooms", "Each gets an option that leads to it.")] = []
 
