@@ -33,5 +33,9 @@ export function entry(value, whole = Number.isInteger(value)) {
   return whole && Math.abs(value) < 1e9 ? count(value) : fitted(value, 3);
 }
 
+/** Like `entry`, but a small number keeps its digits. @param {number} value */
+export const fine = (value) =>
+  value && Math.abs(value) < 0.01 ? brief(Number(value.toPrecision(2))) : entry(value, false);
+
 /** @param {Cell} cell */
 export const cellName = ([row, col]) => `[${row}, ${col}]`;

@@ -171,3 +171,30 @@ def test_a_highlight_under_a_superscript_stays_on_one_line(sim):
         return holder.querySelector("msup").getBoundingClientRect().height;
     }"""
     assert sim.open(ROOM).page.evaluate(height) < 30
+
+
+def test_arrows_drive_after_a_tab_is_clicked_and_move_along_tabs_reached_by_keyboard(sim):
+    tabs = sim.open(ROOM).page.get_by_role("tab")
+    tabs.nth(1).click()
+    sim.page.keyboard.press("ArrowRight")
+    sim.expect_steps(1)
+    tabs.nth(1).press("ArrowLeft")
+    expect(tabs.first).to_have_attribute("aria-selected", "true")
+    expect(tabs.first).to_be_focused()
+
+
+def test_a_rare_setting_is_unfolded_when_a_link_switches_it_on(sim):
+    expect(sim.open(ROOM).box("Trace decay λ")).to_be_hidden()
+    sim.open(ROOM | {"agents": [{"algorithm": "sarsa", "lambda": 0.5}]})
+    expect(sim.box("Trace decay λ")).to_be_visible()
+    sim.type("Trace decay λ", 0)
+    assert sim.experiment()["agents"][0]["lambda"] == 0
+    expect(sim.box("Trace decay λ")).to_be_visible()
+
+
+def test_small_bars_keep_their_digits(sim):
+    shown = """async () => {
+        const { fine } = await import(new URL("format.js", document.querySelector("script[src]").src));
+        return [0, 0.25, 0.000412, -0.0031, 2e-7].map(fine);
+    }"""
+    assert sim.open(ROOM).page.evaluate(shown) == ["0.000", "0.250", "0.00041", "−0.0031", "2e−7"]

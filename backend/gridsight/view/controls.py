@@ -45,14 +45,15 @@ def _setting(config: Config, owner: Settings, name: str, path: str, folded: bool
     shown, kinds, value = owner.note(name, Shown), owner.note(name, Kinds), getattr(owner, name)
     assert shown
     folded = folded or shown.folded
+    changed = {"changed": True} if shown.folded and value != owner.default_of(name) else {}
     if not kinds:
-        yield _plain(path, shown, value, folded)
+        yield _plain(path, shown, value, folded) | changed
     elif value is not None and value.bare and isinstance(number := getattr(value, value.bare), float):
         # A rate is mostly just a number, so its slider leads and its schedules fold away.
         yield _plain(path, shown, number, folded)
         yield _select(config, path, value, kinds, Shown(f"{shown.label}: schedule", shown.help), True)
     else:
-        yield _select(config, path, value, kinds, shown, folded, optional=owner.may_be_null(name))
+        yield _select(config, path, value, kinds, shown, folded, optional=owner.may_be_null(name)) | changed
         if value is not None:
             yield from _part(config, value, path, folded)
 

@@ -1,7 +1,7 @@
 /** The small figures that a panel can hold. */
 /** @import { BarsPanel, MatrixPanel, ScatterPanel } from "../connection/protocol.js" */
 import { useEffect, useRef } from "preact/hooks";
-import { brief, entry, fitted } from "../format.js";
+import { brief, fine, fitted } from "../format.js";
 import { colorScale, css } from "../grid/colors.js";
 import { html } from "../html.js";
 import { theme } from "../state/theme.js";
@@ -34,7 +34,7 @@ export function Bars({ panel: { title, labels, values } }) {
         ${labels.map((label, index) => {
           const value = values[index] || 0;
           const style = { marginLeft: `${at(Math.min(value, 0))}%`, width: `${Math.abs(at(value) - at(0))}%` };
-          return html`<span class="clipped">${label}</span><div><i class=${value < 0 ? "below" : "above"} style=${style} /></div><span>${entry(values[index], false)}</span>`;
+          return html`<span class="clipped">${label}</span><div><i class=${value < 0 ? "below" : "above"} style=${style} /></div><span>${fine(values[index])}</span>`;
         })}
       </div>`;
   }

@@ -48,7 +48,9 @@ function createPlot(holder, theme, drawing) {
     const { lines, settled } = drawing();
     const edges = lines.flatMap((line) => edgesOf(line).flatMap((pair) => pair ?? []));
     const floor = Math.max(Math.min(low, ...edges), settled ? settledFloor(lines) : -Infinity);
-    return uPlot.rangeNum(floor, Math.max(high, ...edges), 0.05, true);
+    const ceiling = Math.max(high, ...edges);
+    // Given nothing but zeros, uPlot would reach to 100.
+    return floor === 0 && ceiling === 0 ? [0, 1] : uPlot.rangeNum(floor, ceiling, 0.05, true);
   }
   /** @param {uPlot} plot */
   function annotate(plot) {

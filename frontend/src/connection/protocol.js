@@ -36,7 +36,7 @@
  */
 
 /**
- * @typedef {{path: string, label: string, help: string, folded?: boolean}} Setting
+ * @typedef {{path: string, label: string, help: string, folded?: boolean, changed?: boolean}} Setting
  * @typedef {Setting & {kind: "number", value: number, min: number, max: number, whole?: boolean, log?: boolean}} NumberControl
  * @typedef {Setting & {kind: "switch", value: boolean}} SwitchControl
  * @typedef {{value: unknown, label: string, group: string | null, refused: string | null}} Option

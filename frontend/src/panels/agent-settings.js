@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { AgentPicker, CompareButtons } from "../compare/roster.js";
 import { fieldsFor } from "../controls/settings.js";
 import { html } from "../html.js";
@@ -7,12 +8,18 @@ import { opened } from "../state/store.js";
 export function AgentSettings({ index }) {
   const { summary, controls } = opened.value.agents[index];
   const folded = controls.filter(({ folded, kind }) => folded && kind !== "paint");
+  const fold = useRef(/** @type {HTMLDetailsElement | null} */ (null));
+  const inUse = String(folded.filter(({ changed }) => changed).map(({ path }) => path));
+  // It opens to show what is switched on, but only the user closes it.
+  useLayoutEffect(() => {
+    if (inUse && fold.current) fold.current.open = true;
+  }, [inUse]);
   return html`
     <section class="agent-settings">
       <h2 title=${summary}>Agent</h2>
       <${AgentPicker} />
       ${fieldsFor(controls.filter(({ folded }) => !folded))}
-      <details>
+      <details ref=${fold}>
         <summary>${folded.length ? "More about this agent" : "About this agent"}</summary>
         <p class="note">${summary}</p>
         ${fieldsFor(folded)}

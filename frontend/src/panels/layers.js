@@ -38,6 +38,11 @@ function moveAlongTabs(event) {
   next?.click();
 }
 
+/** A tab that was clicked gives the keys back to the agent. @param {MouseEvent & {target: HTMLElement}} event */
+function releaseKeys({ detail: clicks, target }) {
+  if (clicks > 0) target.blur();
+}
+
 /** One row, which scrolls. When some tabs are out of sight, a menu beside it lists them all. */
 function Tabs() {
   const current = layer.value?.name;
@@ -55,7 +60,7 @@ function Tabs() {
   }, [current, width, layers.value]);
   return html`
     <div class=${crowded.value ? "tab-strip crowded" : "tab-strip"}>
-      <div class="tabs" role="tablist" aria-label="Layers" ref=${strip} onKeyDown=${moveAlongTabs}>
+      <div class="tabs" role="tablist" aria-label="Layers" ref=${strip} onKeyDown=${moveAlongTabs} onClick=${releaseKeys}>
         ${layers.value.map(
           ({ name, title, help }) => html`
             <button role="tab" aria-selected=${name === current} tabindex=${name === current ? 0 : -1}
