@@ -97,6 +97,7 @@ def test_a_bonus_breaks_the_policy_in_the_marked_cells_and_the_agent_loops():
     agent = {"alpha": 1, "explore": RANDOM_MOVES, "shaping": shaping("bonus", [[0, 0.3, 0, 0, 0]])}
     watched = Watched(world, agent, 20_000)
     picture = watched.layer("shaping")
+    assert np.isnan(picture.cells).tolist() == [True, False, True, True, True]
     # Stepping off the bonus and on again is worth 0.3 / (1 − 0.81) = 1.58. From [0, 1], either way will do.
     assert picture.marks.tolist() == [False, True, True, True, False]
     assert watched.learner.reading.q[2] == pytest.approx([0.3 / 0.19, 0.81 * 0.3 / 0.19])

@@ -90,3 +90,30 @@ def test_every_algorithm_gets_advice_on_any_world(name):
         advice = advice_for(run.stage.runners[0])
         assert advice["summary"]
         assert " nan" not in json.dumps(advice)
+
+
+@pytest.mark.parametrize("kind", ["potential", "initial_values"])
+def test_a_gloomy_shaping_is_named_and_both_remedies_work(kind):
+    rows = "....#...G/.#..#..../S......../....#..#./....#...."
+
+    def advised(grid, **world):
+        return causes(small(rows, **world), 8000, {"shaping": {"kind": kind, "grid": grid}})
+
+    assert [2, 0] in advised("distance")["The shaping is too gloomy"]
+    assert advised("optimal") == advised("distance", step_reward=-1) == {}
+
+
+def test_a_bonus_is_blamed_only_where_it_changes_the_best_policy():
+    def advised(bonus):
+        agent = {"shaping": {"kind": "bonus", "grid": [[0, bonus, 0, 0, 0]]}}
+        return causes(small("S...G", actions=["W", "E"]), 2000, agent)
+
+    assert advised(0.3)["The bonus misleads"] == [[0, 1], [0, 2], [0, 3]]
+    assert "The bonus misleads" not in advised(0.01)
+
+
+def test_a_large_potential_does_not_excuse_a_bad_policy():
+    agent = Q | {"shaping": {"kind": "potential", "grid": "distance", "scale": 100}}
+    runner = started(small("S......G"), 3, agents=[agent]).stage.runners[0]
+    assert runner.value_scale <= 1 < 100 < runner.raw_scale
+    assert not advice_for(runner)["summary"].startswith("All is well")

@@ -92,8 +92,16 @@ class Runner:
 
     @cached_property
     def value_scale(self) -> float:
-        """The size of the exact values, leaving out exits and the odd extreme."""
-        sizes = np.maximum(np.abs(self.target.values), np.abs(self.target.values - self.value_shift))
+        """The size of the exact values, by which errors are judged. Shaping does not change it."""
+        return self._scale_of(np.abs(self.target.values))
+
+    @cached_property
+    def raw_scale(self) -> float:
+        """A size that also has room for the values as they are learned, shifted by a potential."""
+        return self._scale_of(np.maximum(np.abs(self.target.values), np.abs(self.target.values - self.value_shift)))
+
+    def _scale_of(self, sizes: Floats) -> float:
+        """Exits and the odd extreme are left out."""
         return scale_of(sizes[self.scene.acts & ~self.scene.exits], self.scene.largest_reward or 1.0)
 
     @property

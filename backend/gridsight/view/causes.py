@@ -12,6 +12,8 @@ from gridsight.engine.runner import Runner
 from gridsight.parts.display import figure
 from gridsight.parts.features.kind import FeatureSet
 from gridsight.parts.schedules import Constant
+from gridsight.parts.shaping.kinds import InitialValues, LandingBonus, Potential
+from gridsight.parts.shaping.pictures import temptation_of
 from gridsight.view.layers import wrong_arrows
 from gridsight.view.route import route_of
 from gridsight.view.verdict import CLOSE, FAR_OFF, verdict_on
@@ -111,6 +113,38 @@ def too_little_exploration(case: Case, learner: Learner) -> Cause | None:
     )
 
 
+def shaping_too_gloomy(case: Case, learner: Learner) -> Cause | None:
+    algorithm, world = learner.algorithm, case.scene.world
+    shaping = getattr(algorithm, "shaping", None)
+    if not isinstance(shaping, Potential | InitialValues) or algorithm.evaluates:
+        return None
+    untried = shaping.numbers(case.scene) + getattr(algorithm, "initial_value", 0.0)
+    # Here even a move that gets nowhere raises its own value above those that have not been tried.
+    gloomy = case.route.cells & (world.step_reward + world.gamma * untried > untried) & (untried < 0)
+    if case.verdict.good or case.age < EARLY or not gloomy.any():
+        return None
+    return Cause(
+        "The shaping is too gloomy",
+        f"It rates untried moves as low as {figure(untried[gloomy].min())}, which is worse than going in circles for "
+        "ever, so the agent repeats whatever it tried first. Use V* as the grid, or make steps cost more.",
+        gloomy,
+    )
+
+
+def bonus_misleads(case: Case, learner: Learner) -> Cause | None:
+    if case.verdict.good or not isinstance(getattr(learner.algorithm, "shaping", None), LandingBonus):
+        return None
+    misled = temptation_of(learner).misled
+    if learner.algorithm.evaluates or not (misled & case.route.cells).any():
+        return None
+    return Cause(
+        "The bonus misleads",
+        f"In {misled.sum():,} of the cells it makes a move best that is wrong for the real task, so more learning "
+        "will not help. Shape with a potential, which keeps the best policy.",
+        misled,
+    )
+
+
 def cells_look_alike(case: Case, learner: Learner) -> Cause | None:
     memory = learner.algorithm.memory
     if case.verdict.good or learner.sensor.truthful or memory.kind != "none" or (seen_as := learner.seen_as) is None:
@@ -167,4 +201,12 @@ def _sample_variance(runner: Runner) -> Floats:
     return np.where(np.isfinite(variances), variances, 0.0)
 
 
-OF_LEARNERS = cut_too_short, goal_never_found, alpha_too_large, too_little_exploration, cells_look_alike
+OF_LEARNERS = (
+    cut_too_short,
+    goal_never_found,
+    alpha_too_large,
+    shaping_too_gloomy,
+    bonus_misleads,
+    too_little_exploration,
+    cells_look_alike,
+)

@@ -26,7 +26,7 @@ def drawn(layer: Layer, runner: Runner, look: Look) -> dict[str, Any]:
         bits = picture.arrows.view(np.uint8) @ (1 << np.arange(scene.mdp.actions, dtype=np.uint16))
         result["arrows"] = bits * (scene.acts & ~scene.exits)
     if (numbers := result.get("cells", result.get("actions"))) is not None:
-        size = picture.scale or (runner.value_scale if picture.label == "value" else scale_of(numbers))
+        size = picture.scale or (runner.raw_scale if picture.label == "value" else scale_of(numbers))
         one_sided = picture.label not in ("value", "error")
         low = 0 if one_sided and not (numbers < 0).any() else -size
         high = 0 if one_sided and low and not (numbers > 0).any() else size

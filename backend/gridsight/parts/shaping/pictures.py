@@ -53,13 +53,13 @@ def draw_head_start(subject: Subject, look: Look) -> Picture:
 
 
 def draw_bonus(subject: Subject, look: Look) -> Picture:
-    temptation = _temptation(subject)
+    temptation = temptation_of(subject)
     note = (
         "A bonus is paid on every landing and never taken back, so going round in circles can beat finishing. The "
         "arrows are the exact best policy with the bonus, and the marks are where it is wrong for the real task."
     )
     return Picture(
-        subject.shaper.grid,
+        np.where(subject.shaper.grid == 0, np.nan, subject.shaper.grid),
         arrows=temptation.best,
         marks=temptation.misled,
         marks_label="best action changed",
@@ -69,7 +69,7 @@ def draw_bonus(subject: Subject, look: Look) -> Picture:
 
 
 def bonus_scores(subject: Subject) -> list[Score]:
-    temptation, scene = _temptation(subject), subject.scene
+    temptation, scene = temptation_of(subject), subject.scene
     misled = f"{temptation.misled.sum():,} of {(scene.acts & ~scene.exits).sum():,}"
     return [
         Score("Cells the bonus misleads", misled, "An action is best with the bonus that is not best without."),
@@ -77,7 +77,7 @@ def bonus_scores(subject: Subject) -> list[Score]:
     ]
 
 
-def _temptation(subject: Subject) -> Temptation:
+def temptation_of(subject: Subject) -> Temptation:
     """Solved when first looked at, and again after each edit, which makes a new subject."""
     if subject not in _temptations:
         scene, mdp = subject.scene, subject.scene.mdp
