@@ -52,3 +52,10 @@ def test_moves_by_hand_teach_the_critic_and_not_the_policy():
 def test_given_options_are_refused():
     with pytest.raises(ValueError, match="it learns its own"):
         learned(small("SG"), {"algorithm": "option_critic", "options": "hallways"}, 1)
+
+
+def test_no_option_is_drawn_as_best_where_they_tie():
+    watched = Watched(small("S...#G"), {"algorithm": "option_critic"}, 200)
+    assert watched.layer("choices").groups.max() == -1
+    learning = Watched(small("S...G"), {"algorithm": "option_critic"}, 200)
+    assert learning.layer("choices").groups[3] >= 1

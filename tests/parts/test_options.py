@@ -158,3 +158,8 @@ def test_options_that_never_reach_the_goal_are_worth_minus_infinity_undiscounted
     )
     assert watched.scores()["Best with these options"] == watched.learner.greedy_evaluation()() == -np.inf
     assert watched.layer("best").marks[:4].all()
+
+
+def test_clicked_subgoals_show_the_numbers_of_their_options():
+    picture = planned(small("S...G"), kind="subgoals", cells=[[0, 3], [0, 1]]).layer("rooms")
+    assert picture.groups.tolist() == [-1, 2, -1, 1, -1]

@@ -145,6 +145,9 @@ def test_look_alikes_share_a_tint_and_are_marked_where_they_need_different_actio
         [10, 14],
     ]
     assert np.flatnonzero(picture.marks).tolist() == [1, 3, 5, 7, 9]
+    # East in one and west in the other, before the agent has learned anything.
+    assert np.argwhere(picture.arrows[[1, 3]]).tolist() == [[0, 1], [1, 3]]
+    assert learner.sensor.layers(None)[0].draw(learner, Look(choice=1)).arrows[[1, 3]].all()
 
 
 @pytest.mark.parametrize("sensor", ["walls", "blind"])

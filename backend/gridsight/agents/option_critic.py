@@ -156,6 +156,7 @@ def _draw_beta(subject: Subject, look: Look) -> Picture:
 
 def _draw_choices(subject: Subject, look: Look) -> Picture:
     q, reading = subject.by_cell(option_values(subject.agent.options)), subject.reading
+    decided = ~reading.unvisited & ((q == q.max(axis=1, keepdims=True)).sum(axis=1) == 1)
     return Picture(
-        groups=np.where(reading.unvisited, -1, q.argmax(axis=1) + 1), unvisited=reading.unvisited, arrows=reading.greedy
+        groups=np.where(decided, q.argmax(axis=1) + 1, -1), unvisited=reading.unvisited, arrows=reading.greedy
     )

@@ -28,8 +28,10 @@ def option_names(layout: Layout) -> list[str]:
 def draw_rooms(repertoire: Repertoire, running: int | None) -> Picture:
     """The rooms and sub-goals, with the policy of the option whose key is `running`."""
     layout = repertoire.layout
+    # With no rooms to tell apart, each sub-goal shows the number that its option and its brushes go by.
+    numbered = layout.room_at if layout.room_at.max() > 0 else layout.subgoal_at
     return Picture(
-        groups=np.where(layout.room_at == NOWHERE, NOWHERE, layout.room_at + 1) if layout.room_at.max() > 0 else None,
+        groups=np.where(numbered == NOWHERE, NOWHERE, numbered + 1),
         arrows=None if running is None else _arrows(repertoire, repertoire.menu.keys == running),
         marks=np.isin(layout.subgoal_at, layout.subgoal),
         marks_label="sub-goal",

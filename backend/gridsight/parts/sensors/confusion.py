@@ -27,7 +27,7 @@ class Confusing(SensorSettings):
         return Picture(
             chances,
             marks=marks,
-            marks_label="what it is told",
+            marks_label=f"the real {place}",
             marks_warn=False,
             label="chance",
             scale=1,

@@ -97,7 +97,8 @@ class Groping(SensorSettings):
         }
 
     def layers(self, context: Context) -> list[Layer]:
-        return [Layer("alike", "Look-alikes", "Cells of one tint give the same observation.", self._draw_alike)]
+        about, arrows = "Cells of one tint give the same observation.", ("Best moves", "The agent's moves")
+        return [Layer("alike", "Look-alikes", about, self._draw_alike, arrows)]
 
     def _draw_alike(self, subject: Subject, look: Look) -> Picture:
         scene, reading = subject.scene, subject.reading
@@ -114,7 +115,8 @@ class Groping(SensorSettings):
         )
         note = f"Cells: {len(cells):,}. Different observations: {len(sizes):,}. Cells of one tint look alike. {moral}"
         label, panels = "look alike, need different actions", [text("Look-alikes", note)]
-        return Picture(groups=groups, arrows=reading.greedy, marks=marks, marks_label=label, panels=panels)
+        arrows = reading.greedy if look.choice else scene.exact.best
+        return Picture(groups=groups, arrows=arrows, marks=marks, marks_label=label, panels=panels)
 
 
 def _four_or_eight(neighbours: int) -> int:
