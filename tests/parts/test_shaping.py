@@ -167,7 +167,7 @@ def test_it_is_switched_painted_and_resized_in_mid_run():
         ({"shaping": shaping("potential", [[1, 2]])}, "has 1 rows, but the map has 3"),
         ({"shaping": shaping("potential", "distanse")}, "distance"),
         ({"shaping": "initial_values", "features": "tents"}, "share weights"),
-        ({"shaping": "initial_values", "memory": "history"}, "states are not cells"),
+        ({"shaping": "initial_values", "memory": "history"}, "a history has no row"),
         ({"shaping": "initial_values", "algorithm": "model_based"}, "use a potential"),
         ({"shaping": "potential", "algorithm": "value_iteration"}, "no use for shaping"),
     ],
