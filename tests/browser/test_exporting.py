@@ -62,15 +62,15 @@ def test_the_svg_is_the_png_in_vectors(sim, world):
     png, svg = sim.download("Picture as PNG"), sim.download("Picture as SVG")
     elements = list(ElementTree.fromstring(svg).iter())
     assert {element.tag.split("}")[1] for element in elements} == {"svg", "path", "text"}
-    assert {name.strip() for name in NAMES} <= {element.text for element in elements}
+    assert {f"A: {NAMES[0]}", f"B: {NAMES[1].strip()}"} <= {element.text for element in elements}
     assert sim.page.evaluate(GREATEST_DIFFERENCE, [as_url(png, "png"), as_url(svg, "svg+xml")]) < 40
 
 
 def test_csv_has_every_agents_numbers_and_no_formula(sim):
     agents = sim.open(PAIR, step=2000).results()["agents"]
     table, curves = rows_of(sim.download("Table as CSV")), rows_of(sim.download("Curves as CSV"))
-    for name, agent in zip(NAMES, agents, strict=True):
-        own = [row for row in table if row["agent"] == f"'{name}"]
+    for letter, name, agent in zip("AB", NAMES, agents, strict=True):
+        own = [row for row in table if (row["agent"], row["letter"]) == (f"'{name}", letter)]
         assert [float(row["value"]) for row in own] == [value for row in agent["values"] for value in row]
         assert [float(own[5][f"q_{action}"]) for action in agent["actions"]] == agent["q"][1][0]
         assert own[5]["best"].split() == agent["policy"][1][0]

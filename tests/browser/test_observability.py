@@ -22,3 +22,10 @@ def test_a_memory_is_switched_on_in_mid_run_and_outlasts_the_noise_switch(sim):
         sim.press("Step")
     sim.expect_steps(52)
     expect(sim.page.locator(".seen-text")).to_contain_text("It sees the point")
+
+
+def test_only_a_fault_is_marked_as_one(sim):
+    page = sim.open({"world": small(".S..G"), "sensor": "position_noise"}).page
+    for layer, legend in [("Wrong arrows", "!wrong arrow"), ("Look-alikes", "◆what it is told")]:
+        page.get_by_role("tab", name=layer).click()
+        expect(page.locator(".legend")).to_contain_text(legend)

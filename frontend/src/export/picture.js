@@ -9,7 +9,7 @@ import { drawGrid } from "../grid/draw.js";
 import { agentRadius } from "../grid/overlay.js";
 import { canvasPen } from "../grid/pen.js";
 import { markLook, ROOM, setText } from "../grid/scene.js";
-import { shownAgents, timeUnit } from "../state/agents.js";
+import { comparing, LOOKS, shownAgents, timeUnit } from "../state/agents.js";
 import { download, save } from "../state/files.js";
 import { frame, problem } from "../state/store.js";
 import { theme } from "../state/theme.js";
@@ -77,7 +77,7 @@ function drawCaption(scene, index, steps) {
   const facts = [offer?.title, offer?.choices[choice.value], `${timeUnit.value} ${count(steps)}`];
   const room = camera.width - 2 * camera.left;
   setText(scene, 15, theme.ink, 600);
-  pen.fillText(name.trim(), camera.left, 18 - CAPTION, room);
+  pen.fillText((comparing.value ? `${LOOKS[index].letter}: ` : "") + name.trim(), camera.left, 18 - CAPTION, room);
   setText(scene, 12, theme.muted);
   pen.fillText(facts.filter(Boolean).join(" · "), camera.left, 36 - CAPTION, room);
 }

@@ -1,6 +1,6 @@
 /** Tables and curves as CSV, with a row for each number of each agent on show. */
 /** @import { Entry, SeedsReport } from "../connection/protocol.js" */
-import { shownAgents } from "../state/agents.js";
+import { LOOKS, shownAgents } from "../state/agents.js";
 import { lives } from "../state/curves.js";
 import { download, withResults } from "../state/files.js";
 import { board } from "../state/tiles.js";
@@ -30,28 +30,38 @@ export function saveTable() {
       const { values, q, policy } = agents[index];
       return open.map(([row, col]) => {
         const byAction = actions.map((_, slot) => q?.[row][col]?.[slot]);
-        return [name, row, col, values[row][col], ...byAction, policy?.[row][col]?.join(" ")];
+        return [name, LOOKS[index].letter, row, col, values[row][col], ...byAction, policy?.[row][col]?.join(" ")];
       });
     });
-    saveCsv("table.csv", ["agent", "row", "col", "value", ...actions.map((action) => `q_${action}`), "best"], rows);
+    saveCsv(
+      "table.csv",
+      ["agent", "letter", "row", "col", "value", ...actions.map((action) => `q_${action}`), "best"],
+      rows,
+    );
   });
 }
 
 export function saveCurves() {
-  const rows = shownAgents.value.flatMap(({ id, name }) =>
+  const rows = shownAgents.value.flatMap(({ id, name }, index) =>
     (lives.value.get(id)?.now.curves ?? []).flatMap(({ title, steps, episodes, values }) =>
-      Array.from(values, (value, at) => [name, title, steps[at], episodes[at], value]),
+      Array.from(values, (value, at) => [name, LOOKS[index].letter, title, steps[at], episodes[at], value]),
     ),
   );
-  saveCsv("curves.csv", ["agent", "curve", "step", "episode", "value"], rows);
+  saveCsv("curves.csv", ["agent", "letter", "curve", "step", "episode", "value"], rows);
 }
 
 /** @param {SeedsReport} report */
 export function saveMeans({ names, measures, at }) {
   const rows = names.flatMap((name, agent) =>
     measures.flatMap(({ title, mean, margin, counts }) =>
-      at.map((step, point) => [name, title, step, ...[mean, margin, counts].map((table) => table[agent][point])]),
+      at.map((step, point) => [
+        name,
+        LOOKS[agent]?.letter,
+        title,
+        step,
+        ...[mean, margin, counts].map((table) => table[agent][point]),
+      ]),
     ),
   );
-  saveCsv("seeds.csv", ["agent", "curve", "step", "mean", "margin_95", "seeds"], rows);
+  saveCsv("seeds.csv", ["agent", "letter", "curve", "step", "mean", "margin_95", "seeds"], rows);
 }
