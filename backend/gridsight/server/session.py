@@ -241,7 +241,7 @@ class Session:
         self._mention_edits_to_come(experiment, step)
 
     def _mention_edits_to_come(self, experiment: Experiment, step: int) -> None:
-        if ahead := experiment.edits_after(step):
+        if not experiment.lesson and (ahead := experiment.edits_after(step)):
             self._say("notice", text=f"Edits still to come as this run plays: {ahead:,}. Reset makes them all at once.")
 
     def _change(self, viewer: Viewer, config: Config, message: messages.Message) -> None:

@@ -35,6 +35,13 @@ function axesOffered() {
   return shownAgents.value.every(({ acts }) => acts) ? [bySteps, { value: "episodes", label: "episodes" }] : [bySteps];
 }
 
+/** Those that were picked, and otherwise the first that the other chart lacks. @param {string[]} offered */
+function curvesToChart(offered) {
+  const picked = wantedCurves.value.map((name) => (offered.includes(name) ? name : undefined));
+  const spare = offered.filter((name) => !picked.includes(name));
+  return [0, 1].map((slot) => picked[slot] ?? spare.shift());
+}
+
 /** @param {{value: unknown}} signal */
 const into = (signal) => (/** @type {unknown} */ value) => {
   signal.value = value;
@@ -48,7 +55,7 @@ export function Chart({ slot }) {
   const own = shownAgents.value.map(({ id }) => lives.value.get(id));
   const fullestFirst = own.map((life) => life?.now.curves ?? []).toSorted((a, b) => b.length - a.length);
   const titles = new Map(fullestFirst.flat().map(({ name, title }) => [name, title]));
-  const names = [0, 1].map((at) => [wantedCurves.value[at], [...titles.keys()][at]].find((each) => titles.has(each)));
+  const names = curvesToChart([...titles.keys()]);
   const name = names[slot] ?? "";
   /** @param {string} picked */
   const pickCurve = (picked) => {
@@ -66,7 +73,7 @@ export function Chart({ slot }) {
   const drawing = {
     lines: curves.map((curve) => lineOf(curve, axis, origin)),
     ghost: lineOf(ghost, axis, before?.born),
-    settled: comparing.value && name === "return",
+    settled: name === "greedy" || (comparing.value && name === "return"),
     edits: marked ? opened.value.experiment.edits.map(({ step }) => positionOf(marked, axis, step, origin)) : [],
   };
 
