@@ -12,6 +12,7 @@ import pytest
 
 import gridsight
 from gridsight.cli import main
+from gridsight.engine.load import load
 from gridsight.version import __version__
 from tests.serving import COMMAND, serving
 
@@ -197,3 +198,14 @@ def test_serve_takes_its_port_from_the_environment_and_refuses_a_taken_one(comma
     with serving([*COMMAND, "serve"], env=os.environ | {"PORT": str(port)}) as address:
         assert address == f"http://127.0.0.1:{port}"
         assert httpx.get(f"{address}/health", trust_env=False).status_code == 200
+
+
+def test_lessons_are_listed_with_links_that_open(command):
+    status, output, _ = command("lessons", "--json")
+    listed = json.loads(output)
+    assert status == 0
+    assert len({lesson["id"] for lesson in listed}) == len({lesson["title"] for lesson in listed}) == len(listed) >= 20
+    table = command("lessons")[1]
+    for lesson in listed:
+        assert load(lesson["link"]).lesson.heading == lesson["title"]
+        assert lesson["title"] in table

@@ -5,6 +5,9 @@ import { LOOKS, shownAgents } from "../state/agents.js";
 import { readableFrame } from "../state/store.js";
 import { tint } from "./key.js";
 
+/** A longer one keeps its spaces, so that it can wrap. */
+const SHORT_SHARE = /^(\d+) of (\d+)$/;
+
 export function ScoreTable() {
   const agents = shownAgents.value.map((_, index) => readableFrame.value?.agents[index]?.scores ?? []);
   const helps = new Map(agents.flat().map(({ label, help }) => [label, help]));
@@ -23,7 +26,7 @@ export function ScoreTable() {
             ([label, help]) => html`
               <tr title=${help}>
                 <th scope="row">${label}</th>
-                ${agents.map((scores) => html`<td>${entry(scores.find((score) => score.label === label)?.value ?? null, false).replace(" of ", "/")}</td>`)}
+                ${agents.map((scores) => html`<td>${entry(scores.find((score) => score.label === label)?.value ?? null, false).replace(SHORT_SHARE, "$1/$2")}</td>`)}
               </tr>`,
           )}
         </tbody>

@@ -61,11 +61,17 @@ function Buttons({ lesson }) {
   const length = `${count(amount)} ${steps ? timeUnit.value : "episode"}${amount === 1 ? "" : "s"}`;
   const label = running.value ? "Skip to the end" : explained.value ? "Run again" : `Run ${length}`;
   const next = place.value >= 0 && syllabus.value[place.value + 1];
+  /** @param {Event & {currentTarget: HTMLElement}} event */
+  function run({ currentTarget }) {
+    runLesson(lesson, running.value ? 0 : undefined);
+    // On a phone the grids are below, and would run out of sight.
+    currentTarget.closest(".lesson")?.scrollIntoView();
+  }
   return html`
     ${altered.value && html`<p class="note altered">You have changed the experiment. <button class="bare" onClick=${startOver}>Start over</button></p>`}
     <div class="lesson-buttons">
       <button class=${explained.value ? "" : "primary"} title=${`${length} from the start`}
-        onClick=${() => runLesson(lesson, running.value ? 0 : undefined)}>${label}</button>
+        onClick=${run}>${label}</button>
       ${next && html`<button class=${explained.value ? "primary" : ""} title=${next.title} onClick=${() => openLesson(next)}>Next lesson</button>`}
     </div>`;
 }

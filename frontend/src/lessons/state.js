@@ -5,6 +5,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { request, send } from "../connection/socket.js";
 import { INSPECT, pickBrush } from "../state/brushes.js";
 import { change } from "../state/changes.js";
+import { forgetCurves } from "../state/curves.js";
 import { hello, problem, ran, readableFrame, setup } from "../state/store.js";
 import { adviceShown, selected, tableShown, wanted, wantedCurves } from "../state/view.js";
 
@@ -53,6 +54,8 @@ export function runLesson({ run: { steps, episodes } }, seconds = RUN_SECONDS) {
   request({ type: "reset", script }, (reply) => {
     problem.value = reply.type === "error" ? { message: reply.message, path: null } : null;
     if (problem.value) return;
+    // A run that was skipped is not worth keeping as a ghost.
+    if (!seconds) forgetCurves();
     send({ type: "run", id: RUN_ID, until: steps ? "steps" : "episodes", count: steps ?? episodes, seconds });
   });
 }

@@ -1,0 +1,72 @@
+"""A lesson that hides the exact answer."""
+
+import json
+
+import numpy as np
+import pytest
+
+from gridsight.engine.timeline import Run
+from gridsight.lessons import lessons
+from gridsight.server.homework import without_exact
+from gridsight.server.wire import as_frame
+from gridsight.view.viewer import View, Viewer, describe
+
+WORLD = {"map": ["S.G"], "legend": {"G": {"terminal": True, "reward": 1}}}
+HOMEWORK = {"title": "Homework", "hide": ["exact"]}
+
+
+def frames(experiment, falsified):
+    """A frame of every layer and choice, after a few steps."""
+    run = Run(experiment)
+    run.advance(30)
+    scene, runners = run.stage.scene, run.stage.runners
+    for runner in runners:
+        assert runner.value_scale  # The colour scale is fixed now: it does follow the size of the exact values.
+    if falsified:
+        scene.exact, scene.cost = false(scene.exact), scene.cost + 1
+        for runner in runners:
+            runner.target = false(runner.target)
+    cell = scene.place(int(np.flatnonzero(scene.acts & ~scene.exits)[0]))
+    offers = [layer for agent in describe(experiment, run.stage.config)["agents"] for layer in agent["layers"]]
+    viewer = Viewer(run)
+    for monitor in viewer.monitors:
+        monitor.generation = 0
+    views = {(layer["name"], choice) for layer in offers for choice in range(min(3, len(layer["choices"])) or 1)}
+    for name, choice in sorted(views):
+        viewer.forget_what_was_shown()
+        yield viewer.frame(View(layer=name, choice=choice, cell=cell), hurried=False)
+
+
+def false(solution):
+    values = solution.values + np.arange(len(solution.values))
+    return solution._replace(values=values, q=solution.q + 1, best=~solution.best, start_value=solution.start_value + 1)
+
+
+# QMDP's own values are the exact ones.
+@pytest.mark.parametrize(
+    "name", [name for name, each in lessons().items() if all(agent.algorithm != "qmdp" for agent in each.base.agents)]
+)
+def test_frames_are_the_same_whatever_the_exact_answer_is(name):
+    for true, falsified in zip(frames(lessons()[name], False), frames(lessons()[name], True), strict=True):
+        assert as_frame(true) != as_frame(falsified)
+        same = as_frame(without_exact("frame", true)) == as_frame(without_exact("frame", falsified))
+        assert same, true["agents"][0]["layer"]["name"]
+
+
+def test_writing_a_lesson_keeps_the_run_and_hides_the_answer_at_once(visitor):
+    visitor.change("open", file=json.dumps({"world": WORLD}))
+    visitor.ask("run", until="steps", count=200)
+    visitor.send("view", layer="exact", advice=True)
+    frame = visitor.change("lesson", lesson=HOMEWORK)
+    (agent,) = frame["agents"]
+    assert (frame["steps"], agent["layer"], agent["scores"], agent["advice"]) == (200, {"name": "exact"}, [], None)
+    assert [curve["name"] for curve in agent["curves"]] == ["return", "length"]
+    assert agent["inspector"][0]["columns"] == ["", "learned", "tried"]
+    assert [layer["name"] for layer in visitor.experiment["agents"][0]["layers"]] == ["values", "q", "policy", "visits"]
+    (results,) = visitor.ask("results")["results"]["agents"]
+    assert (results["regret"], results["greedy_value"]) == (None, None)
+    visitor.send("seeds", seeds=2, steps=100)
+    report = visitor.until(lambda message: message["type"] == "seeds" and not message["running"])
+    assert {"return"} <= {measure["name"] for measure in report["measures"]} <= {"return", "length", "earning"}
+    assert "does not say" in visitor.ask("run", until="converged")["text"]
+    assert visitor.change("lesson", lesson=None)["agents"][0]["layer"]["cells"][1] == 1
