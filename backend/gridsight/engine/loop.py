@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridsight.arrays import Ints
-from gridsight.engine.course import ENDED, RESTARTED, Course
+from gridsight.engine.course import ENDED, Course
 from gridsight.engine.journal import TRAIL, Journal
 from gridsight.engine.perception import Perception
 from gridsight.jit import loop
@@ -53,10 +53,7 @@ def advance(
         elif action == NO_ACTION:
             action = agent.act(state)
             explored = status.explored
-        outcome = course.outcome(cell, action)
-        reward, next_cell = course.reward[outcome], np.int64(course.onward[outcome])
-        if next_cell == RESTARTED:
-            next_cell = np.int64(course.draw_start())
+        outcome, reward, next_cell = course.take_move(cell, action)
         status.steps = steps = steps + 1
         length += 1
         total += reward

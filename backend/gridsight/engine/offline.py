@@ -8,7 +8,7 @@ import scipy
 
 from gridsight.agents.base.offline import Drawn, Offline
 from gridsight.arrays import Bools, Floats, Ints
-from gridsight.engine.course import ENDED, RESTARTED, Course, new_course
+from gridsight.engine.course import ENDED, Course, new_course
 from gridsight.engine.planner import Planner
 from gridsight.engine.runner import best_of, evenly
 from gridsight.jit import loop, records
@@ -85,12 +85,11 @@ def _draw(course: Course, sensor: Sensor, rng: Stream, origins: Ints, batch: Dra
             cell, length = origins[rng.below(len(origins))], 0
             state = sensor.sense(cell)
         action = 0 if state.exit else rng.below(course.actions)
-        outcome = course.outcome(cell, action)
-        batch.cells[index], cell, length = cell, np.int64(course.onward[outcome]), length + 1  # type: ignore[assignment]
-        cell = course.draw_start() if cell == RESTARTED else cell
+        batch.cells[index], length = cell, length + 1
+        _, reward, cell = course.take_move(cell, action)
         ended = cell == ENDED
         next_state, last = state if ended else sensor.sense(cell), ended or length >= course.max_steps
-        keep_step(batch.steps[index], Step(state, action, course.reward[outcome], next_state, NO_ACTION, ended, last))
+        keep_step(batch.steps[index], Step(state, action, reward, next_state, NO_ACTION, ended, last))
         state = next_state
         if last:
             cell, length = course.draw_start(), 0

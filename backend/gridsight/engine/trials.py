@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from gridsight.arrays import Floats
-from gridsight.engine.course import ENDED, RESTARTED, Course
+from gridsight.engine.course import ENDED, Course
 from gridsight.engine.perception import BELIEF, Perception, new_perception
 from gridsight.engine.witness import GOLDEN
 from gridsight.jit import inline, loop
@@ -46,17 +46,16 @@ def _mean_return(course: Course, senses: Perception, ranking: Floats, row: Float
     total, trials, work = 0.0, 0, 0
     while trials < MOST_TRIALS and (work < ENOUGH_WORK or trials < FEWEST_TRIALS):
         # Starts are spread evenly, which takes most of the noise out.
-        cell = np.int64(course.starts[np.searchsorted(course.start_cumulative, trials * GOLDEN % 1, side="right")])
+        cell = int(course.starts[np.searchsorted(course.start_cumulative, trials * GOLDEN % 1, side="right")])
         action, earned, discount, length, last_paid = BEGAN, 0.0, 1.0, 0, 0
         while cell != ENDED and discount > _FADED and length < longest:
-            work += _rank(senses, senses.perceive(int(cell), action), ranking, row)
+            work += _rank(senses, senses.perceive(cell, action), ranking, row)
             if work > MOST_WORK:
                 return total / trials if trials else math.nan
             action = _any_best(Row(row, 0, len(row)), course.rng)
-            outcome = course.outcome(int(cell), action)
-            earned, discount, length = earned + discount * course.reward[outcome], discount * gamma, length + 1
-            last_paid = length if course.reward[outcome] else last_paid
-            cell = np.int64(course.draw_start() if course.onward[outcome] == RESTARTED else course.onward[outcome])
+            _, reward, cell = course.take_move(cell, action)
+            earned, discount, length = earned + discount * reward, discount * gamma, length + 1
+            last_paid = length if reward else last_paid
         if cell != ENDED and discount > 100 * _FADED and last_paid > longest // 2:
             return math.nan  # Rewards that still count were still coming.
         total, trials = total + earned, trials + 1
