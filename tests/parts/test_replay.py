@@ -113,7 +113,7 @@ def test_replay_leaves_the_live_traces_and_the_experience_alone(order):
     agent = {"algorithm": "td", "lambda": 0.9}
     plain, replaying = Watched(random_world(3), agent), Watched(random_world(3), agent | {"replay": replay(order, 3)})
     for _ in zip(plain.steps(200), replaying.steps(200), strict=True):
-        assert plain.layer("traces").cells.tolist() == replaying.layer("traces").cells.tolist()
+        np.testing.assert_array_equal(plain.layer("traces").cells, replaying.layer("traces").cells)
     assert replaying.learner.replayer.drawer.cursor.drawn > 300
 
 
