@@ -75,7 +75,7 @@ export function Editor() {
   /** @param {Event & {currentTarget: HTMLFormElement}} event */
   function save(event) {
     event.preventDefault();
-    finish(written(event.currentTarget), "This is what your students will see. Share copies its link.");
+    finish(written(event.currentTarget), "Saved. Share copies a link that opens this lesson at its start.");
   }
   const remove = () => finish(null, "The lesson is removed. Undo brings it back.");
   return html`

@@ -1,4 +1,5 @@
 /** The link to this moment, also as a QR code and as HTML to embed. */
+/** @import { Setup } from "../connection/protocol.js" */
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Menu } from "../controls/menu.js";
@@ -20,7 +21,8 @@ function Offer() {
   const now = useMemo(() => ({ link: linkTo(fragment.peek()), step: steps.peek(), setup: opened.peek() }), []);
   const worldAlone = useSignal(false);
   if (now.link.length <= LONGEST_LINK) {
-    return html`<${CopiedLink} link=${now.link} about=${`It opens this experiment, paused at step ${count(now.step)}.`} />`;
+    if (now.setup.experiment.lesson && now.step > 0) return html`<${LessonLink} ...${now} />`;
+    return html`<${CopiedLink} link=${now.link} about=${pausedAt(now.step)} />`;
   }
   const edited = now.setup.experiment.edits.length > 0;
   const chooseWorld = () => {
@@ -34,6 +36,21 @@ function Offer() {
         ? html`<${CopiedLink} link=${linkTo(now.setup.present_link)} about="It opens the present world, with nothing learned yet." />`
         : html`<button onClick=${chooseWorld}>Copy a link to the present world alone</button>`
     }`;
+}
+
+/** @param {number} step */
+const pausedAt = (step) => `It opens this experiment, paused at step ${count(step)}.`;
+
+/** From the start unless asked, since a later step gives the answer away. @param {{link: string, step: number, setup: Setup}} props */
+function LessonLink({ link, step, setup }) {
+  const atStep = useSignal(false);
+  const toggle = () => {
+    atStep.value = !atStep.value;
+  };
+  return html`
+    <${CopiedLink} link=${atStep.value ? link : linkTo(`${setup.link}&t=0`)}
+      about=${atStep.value ? pausedAt(step) : "It opens this lesson at its start, with the question still to answer."} />
+    <label class="row">Open at step ${count(step)} instead<input type="checkbox" role="switch" onChange=${toggle} /></label>`;
 }
 
 /** @param {string} link */
