@@ -4,7 +4,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { request, send } from "../connection/socket.js";
 import { INSPECT, pickBrush } from "../state/brushes.js";
-import { change } from "../state/changes.js";
+import { change, travelling } from "../state/changes.js";
 import { forgetCurves } from "../state/curves.js";
 import { hello, problem, ran, readableFrame, setup } from "../state/store.js";
 import { adviceShown, selected, tableShown, wanted, wantedCurves } from "../state/view.js";
@@ -32,6 +32,8 @@ export const hides = (part) => Boolean(lesson.value?.hide.includes(part)) && (pa
 export function beginLesson(opening) {
   const { lesson } = opening.experiment;
   if (!lesson) return;
+  // An undo may reopen the run, whose changes are still the student's.
+  if (travelling.value && JSON.stringify(lesson) === JSON.stringify(setup.value?.experiment.lesson)) return;
   original.value = opening;
   panelOpen.value = true;
   explained.value = tableShown.value = adviceShown.value = false;

@@ -12,6 +12,9 @@ const HISTORY_LIMIT = 200;
 export const undoable = signal(/** @type {Request[]} */ ([]));
 export const redoable = signal(/** @type {Request[]} */ ([]));
 
+/** Whether the change on its way is an undo or a redo. */
+export const travelling = signal(false);
+
 /** @type {Promise<unknown>} */
 let lastChange = Promise.resolve();
 
@@ -66,10 +69,13 @@ export const edit = (path, value) => change({ type: "edit", set: { [path]: value
 
 /** Waits for the changes on their way, since the newest of them is the one to take back. @param {Signal<Request[]>} from @param {Signal<Request[]>} to */
 function travel(from, to) {
-  lastChange = lastChange.then(() => {
+  lastChange = lastChange.then(async () => {
     const message = from.value.at(-1);
     from.value = from.value.slice(0, -1);
-    return message && submit(message, null, (inverse) => push(to, inverse));
+    if (!message) return;
+    travelling.value = true;
+    await submit(message, null, (inverse) => push(to, inverse));
+    travelling.value = false;
   });
 }
 
