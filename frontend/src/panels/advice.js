@@ -20,7 +20,7 @@ export function Advice() {
   if (!adviceShown.value) return null;
   const advice = readableFrame.value?.agents[focus.value]?.advice;
   return html`
-    <section class="beside card scrolls advice" tabindex="0" aria-label="Diagnosis">
+    <section class="card scrolls advice" tabindex="0" aria-label="Diagnosis">
       <h2>${QUESTION}</h2>
       ${comparing.value && html`<h3>${opened.value.agents[focus.value].name}</h3>`}
       ${advice?.causes.map(

@@ -10,6 +10,7 @@ import { hides } from "../lessons/state.js";
 import { comparing, focus } from "../state/agents.js";
 import { repeats } from "../state/seeds.js";
 import { setup } from "../state/store.js";
+import { hovered } from "../state/view.js";
 import { Advice, Outcome } from "./advice.js";
 import { AgentSettings } from "./agent-settings.js";
 import { Brushes, BrushOptions } from "./brushes.js";
@@ -23,6 +24,7 @@ import { UpdateLine } from "./update-line.js";
 import { WorldSettings } from "./world-settings.js";
 
 const ready = computed(() => Boolean(setup.value));
+const pointing = computed(() => Boolean(hovered.value));
 
 function Cards() {
   if (repeats.value) return html`<${ManySeeds} report=${repeats.value} />`;
@@ -31,6 +33,15 @@ function Cards() {
       <${UpdateLine} index=${focus.value} />
       <${Chart} slot=${0} />
       <${Chart} slot=${1} />
+    </div>`;
+}
+
+function Readings() {
+  return html`
+    <div class=${pointing.value ? "readings pointed" : "readings"}>
+      ${comparing.value && html`<${ScoreTable} />`}
+      <${Inspector} index=${focus.value} />
+      ${!comparing.value && html`<${Scores} index=${0} />`}
     </div>`;
 }
 
@@ -45,8 +56,7 @@ export function App() {
       <div class="stage">
         <${LessonPanel} />
         <${Grids} />
-        <${LayerPanels} index=${focus.value} />
-        <${Advice} />
+        <div class="beside"><${Advice} /><${LayerPanels} index=${focus.value} /></div>
         <${Messages}><${Outcome} /><//>
       </div>
       <${TimeBar} />
@@ -56,8 +66,6 @@ export function App() {
     <aside class="sidebar" aria-label="Settings and readings">
       ${!hides("agent") && html`<${AgentSettings} index=${focus.value} />`}
       ${!hides("world") && html`<${WorldSettings} />`}
-      ${comparing.value && html`<${ScoreTable} />`}
-      <${Inspector} index=${focus.value} />
-      ${!comparing.value && html`<${Scores} index=${0} />`}
+      <${Readings} />
     </aside>`;
 }

@@ -136,7 +136,7 @@ export function LayerPanels({ index }) {
   return html`
     ${
       panels.length > 0 &&
-      html`<div class="beside card scrolls" tabindex="0">${panels.map((panel) => html`<${PanelView} panel=${panel} />`)}</div>`
+      html`<div class="card scrolls" tabindex="0">${panels.map((panel) => html`<${PanelView} panel=${panel} />`)}</div>`
     }
     ${tableShown.value && html`<${QTable} agent=${agent} />`}`;
 }

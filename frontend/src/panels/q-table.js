@@ -46,7 +46,7 @@ export function QTable({ agent }) {
   }
 
   return html`
-    <div class="beside card q-table scrolls" tabindex="0" ref=${scroller} onScroll=${onScroll} style=${{ "--row": `${ROW_HEIGHT}px` }}>
+    <div class="card q-table scrolls" tabindex="0" ref=${scroller} onScroll=${onScroll} style=${{ "--row": `${ROW_HEIGHT}px` }}>
       <div style=${{ height: `${(total + 1) * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}>
         <table aria-label="Q-table" aria-rowcount=${total + 1}>
           <thead>
