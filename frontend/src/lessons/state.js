@@ -3,6 +3,7 @@
 /** @import { Hidden, Lesson, Listing } from "./protocol.js" */
 import { computed, effect, signal } from "@preact/signals";
 import { request, send } from "../connection/socket.js";
+import { original } from "../state/address.js";
 import { INSPECT, pickBrush } from "../state/brushes.js";
 import { change, travelling } from "../state/changes.js";
 import { forgetCurves } from "../state/curves.js";
@@ -17,8 +18,6 @@ export const lesson = computed(() => setup.value?.experiment.lesson ?? null);
 export const panelOpen = signal(true);
 export const explained = signal(false);
 
-/** The experiment as its teacher left it, before any changes by the student. */
-const original = signal(/** @type {Setup | null} */ (null));
 export const altered = computed(() => original.value?.link !== setup.value?.link);
 
 export const syllabus = computed(() => hello.value?.lessons ?? []);
@@ -34,7 +33,8 @@ export function beginLesson(opening) {
   if (!lesson) return;
   // An undo may reopen the run, whose changes are still the student's.
   if (travelling.value && JSON.stringify(lesson) === JSON.stringify(setup.value?.experiment.lesson)) return;
-  original.value = opening;
+  const reloaded = !setup.value && original.value;
+  if (!reloaded) original.value = { link: opening.link, edits: opening.experiment.edits };
   panelOpen.value = true;
   explained.value = tableShown.value = adviceShown.value = false;
   wanted.value = { layer: lesson.layer ?? "q", choice: 0 };
@@ -52,7 +52,7 @@ export const saveLesson = (written, path = null) => change({ type: "lesson", les
 
 /** From step 0, with the teacher's edits at their steps and the student's from the start. @param {Lesson} lesson */
 export function runLesson({ run: { steps, episodes } }, seconds = RUN_SECONDS) {
-  const script = original.value?.experiment.edits.filter(({ step }) => step < (steps ?? Infinity));
+  const script = original.value?.edits.filter(({ step }) => step < (steps ?? Infinity));
   request({ type: "reset", script }, (reply) => {
     problem.value = reply.type === "error" ? { message: reply.message, path: null } : null;
     if (problem.value) return;

@@ -1,5 +1,6 @@
 /** Keeps the experiment and its step in the address bar, so that a reload loses nothing. */
-import { computed, effect } from "@preact/signals";
+/** @import { Setup } from "../connection/protocol.js" */
+import { computed, effect, signal } from "@preact/signals";
 import { playing, setup, steps } from "./store.js";
 
 const PLAYING_GAP_MS = 1000;
@@ -10,6 +11,11 @@ const STORAGE_KEY = "gridsight.run";
 
 /** The present experiment at the present step, as it follows the `#` of a link. */
 export const fragment = computed(() => (setup.value ? `${setup.value.link}&t=${steps.value}` : ""));
+
+/** @typedef {{link: string, edits: Setup["experiment"]["edits"]}} Original */
+
+/** A lesson as its teacher left it. The address holds the student's changes too, so a reload needs this beside it. */
+export const original = signal(storedRun().original ?? null);
 
 /** @param {string} part */
 export const linkTo = (part) => new URL(`#${part}`, location.href).href;
@@ -49,7 +55,7 @@ export function keepAddress() {
 
 /** Notes this socket's token, and returns the last one's if it belongs to the address as it stands. @param {string} next */
 export function swapToken(next) {
-  const last = token || storedToken();
+  const last = token || storedRun().token;
   token = next;
   return last;
 }
@@ -57,16 +63,16 @@ export function swapToken(next) {
 // A frame on another site may be denied storage. The run is then replayed from its link instead.
 function storeRun() {
   try {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ token, hash: location.hash }));
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ token, hash: location.hash, original: original.peek() }));
   } catch {}
 }
 
-/** @returns {string | undefined} */
-function storedToken() {
+/** @returns {{token?: string, original?: Original | null}} */
+function storedRun() {
   try {
     const run = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}");
-    return run.hash === location.hash ? run.token : undefined;
+    return run.hash === location.hash ? run : {};
   } catch {
-    return undefined;
+    return {};
   }
 }
