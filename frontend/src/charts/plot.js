@@ -17,6 +17,9 @@ import { edgesOf, letterLines, markEdits, shadeBands } from "./marks.js";
 
 const WHOLE_STEPS = Array.from({ length: 15 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
 
+/** Ticks may fall twice this far apart, and a scale needs two of them. @type {uPlot.Axis.Space} */
+const rowSpace = (_plot, _axis, _low, _high, height) => Math.max(12, Math.min(26, height / 4));
+
 /** uPlot's types describe only its first mode. @param {Drawing} drawing */
 function dataOf({ ghost, lines }) {
   const series = [ghost, ...LOOKS.map((_, index) => lines.at(index))].map((line) => [line?.x ?? [], line?.y ?? []]);
@@ -71,7 +74,7 @@ function createPlot(holder, theme, drawing) {
       scales: { x: { time: false, range: (_, __, high) => [0, high || 1] }, y: { range: heights } },
       axes: [
         { ...axis, size: 18, space: 40, grid: { show: false }, incrs: WHOLE_STEPS },
-        { ...axis, size: 42, space: 26, grid: { stroke: theme.line, width: 1 } },
+        { ...axis, size: 42, space: rowSpace, grid: { stroke: theme.line, width: 1 } },
       ],
       series: [
         {},
