@@ -22,6 +22,7 @@ run: .venv/installed
 
 # Compiled code checks no bounds unless asked. Compiling once, ahead, spares each worker from doing it.
 test: export NUMBA_BOUNDSCHECK = 1
+test: export OPENBLAS_NUM_THREADS = 1
 test: lint chromium
 	$(PYTHON) -m gridsight.engine.warm
 	$(PYTHON) -m pytest --numprocesses 2 --dist worksteal

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args
 
 from pydantic import (
@@ -70,6 +71,7 @@ class Settings(BaseModel):
             raise explain(error) from None
 
     @classmethod
+    @cache
     def names(cls) -> dict[str, str]:
         """Each key as it is written, and the attribute that holds it."""
         return {field.alias or name: name for name, field in cls.model_fields.items()}
@@ -81,9 +83,15 @@ class Settings(BaseModel):
     @classmethod
     def note(cls, name: str, kind: type[Note]) -> Note | None:
         """What a field's annotation says of it, such as its `Shown` or its `Kinds`."""
+        return cls._notes(name).get(kind)
+
+    @classmethod
+    @cache
+    def _notes(cls, name: str) -> dict[type, Any]:
+        """The outermost note of each class. Kept, since every option of every control is checked on each edit."""
         field = cls.model_fields[name]
         inner = [note for option in get_args(field.annotation) for note in getattr(option, "__metadata__", ())]
-        return next((note for note in reversed([*inner, *field.metadata]) if isinstance(note, kind)), None)
+        return {kind: note for note in [*inner, *field.metadata] for kind in type(note).__mro__}
 
     @classmethod
     def may_be_null(cls, name: str) -> bool:

@@ -4,7 +4,6 @@ import os
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -45,7 +44,7 @@ def flat_out(simulator):
 
 
 def stroke_times(simulator):
-    """Milliseconds from each release of the pointer until the right new values are drawn, while the agent learns."""
+    """Milliseconds from each release of the pointer until the right new values are received, and drawn, in mid-run."""
     grid = np.array([list(row) for row in field(SIDE, sprinkle={"#": 0.2})])
 
     def experiment():
@@ -62,8 +61,8 @@ def stroke_times(simulator):
         grid[row, row - 2 : row + 3] = "#"
         drawn, exact = np.reshape(answer["cells"], grid.shape), gridsight.solve(experiment()).values
         np.testing.assert_allclose(drawn[grid != "G"], exact[grid != "G"], atol=1e-6)
-        times.append(answer["ms"])
-    return times
+        times.append((answer["received"], answer["drawn"]))
+    return np.median(times, axis=0)
 
 
 def first_start(browser):
@@ -86,14 +85,15 @@ def measure():
         with visiting(browser) as (simulator, _):
             rate, repaints = flat_out(simulator)
         with visiting(browser) as (simulator, _):
-            strokes = stroke_times(simulator)
+            received, shown = stroke_times(simulator)
         drawn, ready = first_start(browser)
     reported(f"Q-learning on the page, at {repaints:.0f} frames a second", rate)
-    print(f"  A stroke on {SIDE} × {SIDE}: median {median(strokes):.0f} ms, slowest of {STROKES} {max(strokes):.0f} ms")
+    print(f"  A stroke on {SIDE} × {SIDE}: answered after {received:.0f} ms, drawn after {shown:.0f} ms (medians)")
     print(f"  First start: the world is drawn after {drawn:.1f} s, and can learn after {ready:.1f} s")
     return [
         ("Q-learning on the page ÷ gridsight.run", rate / headless, 0.5),
         ("Frames a second, flat out", repaints, 30),
-        (f"50 ms ÷ the median answer to a stroke on {SIDE} × {SIDE}", 50 / median(strokes), 1),
+        (f"50 ms ÷ a stroke on {SIDE} × {SIDE}, until its answer is received", 50 / received, 1),
+        (f"50 ms ÷ a stroke on {SIDE} × {SIDE}, until its answer is drawn", 50 / shown, 1),
         ("3 s ÷ the time from a first command to the page", 3 / drawn, 1),
     ]

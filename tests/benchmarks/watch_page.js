@@ -24,7 +24,10 @@ async function onFrame(buffer) {
   const { revision, agents } = decodeFrame(buffer);
   if (revision !== strokeRevision) return;
   strokeRevision = null;
-  afterRepaint(() => watched.onAnswer({ ms: performance.now() - releasedAt, cells: [...agents[0].layer.cells] }));
+  const received = performance.now() - releasedAt;
+  afterRepaint(() =>
+    watched.onAnswer({ received, drawn: performance.now() - releasedAt, cells: [...agents[0].layer.cells] }),
+  );
 }
 
 window.WebSocket = class extends WebSocket {

@@ -252,6 +252,8 @@ class Session:
             self._say_status("ready")
         viewer.change(config)
         self._describe(description, run.stage.config, run.steps, message.id)
+        # The frames in flight are of the old world, and the page will not draw them.
+        self._unacknowledged = min(self._unacknowledged, UNACKNOWLEDGED_FRAMES - 1)
 
     def _replay(self, viewer: Viewer, player: Player) -> None:
         viewer.observe(hurried=True)

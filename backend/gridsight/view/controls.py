@@ -1,5 +1,6 @@
 """The page's controls, made from how the settings are declared."""
 
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,20 @@ from gridsight.parts.painting import EachPainted, painted_fields
 from gridsight.schema import Kinds, Settings, Shown
 
 Control = dict[str, Any]
+_recent: deque[tuple[object, list[list[Control]], list[Control]]] = deque(maxlen=8)
+
+
+def controls_of(config: Config) -> tuple[list[list[Control]], list[Control]]:
+    """Each agent's, and the sensor's. Trying every option takes longer than the solve, so a stroke reuses them."""
+    world = config.world
+    # All that the parts' checks read: of the tiles, only their signs and how many exits there are.
+    key = config.agents, config.sensor, world.shape, world.parts() | {"map": world.exit_count}
+    for known, agents, sensor in _recent.copy():
+        if known == key:
+            return agents, sensor
+    agents, sensor = [agent_controls(config, index) for index in range(len(config.agents))], sensor_controls(config)
+    _recent.append((key, agents, sensor))
+    return agents, sensor
 
 
 def sensor_controls(config: Config) -> list[Control]:

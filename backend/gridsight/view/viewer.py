@@ -28,7 +28,7 @@ from gridsight.parts.scene import Scene
 from gridsight.schema import Cell, Flag, Settings, Whole
 from gridsight.view.advice import Adviser
 from gridsight.view.comparison import share_scales, telling_names, training_scores
-from gridsight.view.controls import agent_controls, sensor_controls
+from gridsight.view.controls import controls_of
 from gridsight.view.inspector import inspect, moves, scores
 from gridsight.view.layers import layers_of
 from gridsight.view.monitor import Monitor
@@ -56,7 +56,7 @@ def describe(experiment: Experiment, present: Config) -> dict[str, Any]:
     link = to_link(experiment)
     alone = to_link(replace(experiment, base=present, edits=())) if experiment.edits else link
     same_map = (name for name, preset in presets().items() if preset.experiment["world"]["map"] == present.world.map)
-    controls = [agent_controls(present, index) for index in range(len(present.agents))]
+    controls, sensor_controls = controls_of(present)
     names = telling_names(present, controls)
     return {
         "experiment": experiment.to_dict(),
@@ -64,7 +64,7 @@ def describe(experiment: Experiment, present: Config) -> dict[str, Any]:
         "link": link,
         "present_link": alone,
         "preset": next((name for name in same_map if from_preset(name).base.world == present.world), None),
-        "sensor_controls": sensor_controls(present),
+        "sensor_controls": sensor_controls,
         "agents": [
             {
                 "id": present.agent_ids[index],

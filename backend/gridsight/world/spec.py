@@ -124,6 +124,11 @@ class World(Settings):
     def tiles(self) -> dict[str, Tile]:
         return BUILT_IN_TILES | self.legend
 
+    @property
+    def exit_count(self) -> int:
+        signs = [sign for sign, tile in self.legend.items() if tile.exit is not None]
+        return sum(map("".join(self.map).count, signs))
+
     def holds(self, cell: tuple[int, int]) -> bool:
         return 0 <= cell[0] < self.shape[0] and 0 <= cell[1] < self.shape[1]
 
@@ -141,13 +146,12 @@ class World(Settings):
     def _find(self, sign: str) -> list[int]:
         return next([row, text.index(sign)] for row, text in enumerate(self.map) if sign in text)
 
-    @model_validator(mode="after")
-    def _is_a_world(self) -> Self:
+    def model_post_init(self, context: Any, /) -> None:
+        # Not a validator, since those run again whenever a world that is already built is put in a config.
         self._check_rows()
         self._check_tiles()
         if len(set(self.actions)) < len(self.actions):
             raise InputError("an action is listed twice", "actions")
-        return self
 
     def _check_rows(self) -> None:
         width = len(self.map[0])

@@ -3,6 +3,7 @@
 import { DIRECTIONS } from "../state/directions.js";
 import { showsActionNumbers, showsCellNumbers } from "./draw-numbers.js";
 import { eachOpenCell, ROOM } from "./scene.js";
+import { stampCells } from "./stamps.js";
 
 /**
  * Draws an action's arrow from a cell's middle. Lengths are in pixels; with no `tail`, only the head is drawn.
@@ -54,17 +55,21 @@ export function drawArrows(scene) {
   const lift = showsCellNumbers(scene) ? camera.size * 0.1 : 0;
   const [single, tied] = [arrowShape(scene, true), arrowShape(scene, false)];
   const everyAction = (1 << board.actions.length) - 1;
-  pen.fillStyle = theme.ink;
-  eachOpenCell(scene, (index, x, y) => {
-    const bits = arrows[index];
-    const alone = (bits & (bits - 1)) === 0;
-    const undecided = bits === everyAction && !alone;
-    if (undecided && (unvisited?.[index] || camera.size < ROOM.wedges)) return;
-    pen.globalAlpha = undecided ? 0.3 : tiny ? 0.55 : 0.9;
+  const undecided = board.actions.length > 1 ? everyAction : -1;
+  /** @param {number} index */
+  const shown = (index) =>
+    arrows[index] === undecided && (unvisited?.[index] || camera.size < ROOM.wedges) ? 0 : arrows[index];
+  /** @param {Scene} onto @param {number} bits @param {number} x @param {number} y */
+  function draw(onto, bits, x, y) {
+    onto.pen.fillStyle = theme.ink;
+    onto.pen.globalAlpha = bits === undecided ? 0.3 : tiny ? 0.55 : 0.9;
     board.actions.forEach((action, slot) => {
-      if (bits & (1 << slot)) drawArrow(scene, action, x, y - lift, alone ? single : tied);
+      if (bits & (1 << slot)) drawArrow(onto, action, x, y - lift, bits & (bits - 1) ? tied : single);
     });
-  });
+  }
+  const wholeOnScreen = pen instanceof CanvasRenderingContext2D && camera.rows * camera.size <= camera.height;
+  if (tiny && wholeOnScreen) stampCells(scene, shown, draw);
+  else eachOpenCell(scene, (index, x, y) => draw(scene, shown(index), x, y));
   pen.globalAlpha = 1;
 }
 

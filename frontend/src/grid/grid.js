@@ -44,7 +44,13 @@ export function Grid({ index }) {
     const { layer = { name: "" }, belief = null, cell = null } = agent.value ?? {};
     const occupied = cell && size >= ROOM.actionNumbers && slowerThan(15) ? cell[0] * cols + cell[1] : -1;
     const look = { theme: theme.value, type: presenting.value ? LARGE_TYPE : 1 };
-    drawGrid({ pen, camera: camera.value, ...look, board: paintedBoard.value, layer, belief, occupied });
+    const scene = { pen, camera: camera.value, ...look, board: paintedBoard.value, layer, belief, occupied };
+    // One message or gesture changes several signals in turn, and only the last of those scenes is worth drawing.
+    let outdated = false;
+    queueMicrotask(() => outdated || drawGrid(scene));
+    return () => {
+      outdated = true;
+    };
   });
 
   const overlay = useComputed(() => html`<${Overlay} camera=${camera.value} agent=${agent.value} />`);

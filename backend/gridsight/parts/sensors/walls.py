@@ -47,8 +47,7 @@ class Groping(SensorSettings):
         return (self.sides,)
 
     def count(self, world: World) -> int:
-        signs = [sign for sign, tile in world.legend.items() if tile.exit is not None]
-        return self.patterns + sum(map("".join(world.map).count, signs))
+        return self.patterns + world.exit_count
 
     def states(self, scene: Scene, store: Store) -> Ints:
         return np.append(np.full(self.patterns, NO_CELL), numbered(scene, store, "exit", scene.exits)[1])
