@@ -21,7 +21,7 @@ def frames(experiment, falsified):
     run.advance(30)
     scene, runners = run.stage.scene, run.stage.runners
     for runner in runners:
-        assert runner.value_scale  # The colour scale is fixed now: it does follow the size of the exact values.
+        assert runner.value_scale and runner.raw_scale  # Fixed now, since the colours do follow the exact values' size.
     if falsified:
         scene.exact, scene.cost = false(scene.exact), scene.cost + 1
         for runner in runners:
