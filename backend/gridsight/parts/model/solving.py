@@ -39,7 +39,7 @@ def new_solver(setup: Setup, initial: float) -> Solver:
     rows, cols = setup.grid.world.shape if setup.grid else (0, 0)
     state = records(1, steps=int, settled=bool)[0]
     state.steps = -1
-    answer = np.empty(setup.states), np.empty((setup.states, setup.actions))
+    answer = np.zeros(setup.states), np.zeros((setup.states, setup.actions))
     return Solver(setup.gamma, initial, setup.grid is None, setup.cell_of, rows, cols, *answer, state)
 
 
