@@ -22,7 +22,9 @@ export function NumberBox({ label, value, onCommit, blank }) {
     else if (blank && !validity.badInput) await onCommit(null);
     if (draft.value === text) draft.value = null;
   }
-  const shown = value === null ? "" : Number.isInteger(value) ? value : Number(value.toPrecision(5));
+  // A number as somebody typed it stays whole; a third is cut to fit the box.
+  const isShort = Number.isInteger(value) || String(value).length <= 10;
+  const shown = value === null ? "" : isShort ? value : Number(value.toPrecision(4));
   return html`<input type="number" step="any" aria-label=${label} placeholder=${blank} value=${draft.value ?? shown}
     onInput=${type} onChange=${commit} />`;
 }
